@@ -1,0 +1,36 @@
+"""Regression from a spreadsheet: `import regression as rg`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from regression.messages import RegressionError as RegressionError
+
+# Loaded on first use, so that the app's first page does not wait for pandas and SciPy.
+_HOMES = {
+    "RegressionError": "messages",
+    "Preparation": "reading.preparation",
+    "Table": "reading.table",
+    "read_table": "reading.read",
+    "ModelSpec": "design.spec",
+    "ols": "models.ols",
+    "logit": "models.logit",
+    "knn": "models.knn",
+    "anova": "analysis.term_tests",
+    "marginal_effects": "analysis.effects",
+    "vif": "analysis.collinearity",
+    "diagnose": "analysis.diagnosis",
+    "compare": "analysis.comparison",
+    "compare_knn": "analysis.contest",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'regression' has no attribute {name!r}")
+    return getattr(import_module(f"regression.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

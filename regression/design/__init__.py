@@ -1,0 +1,1 @@
+"""Formula text to ModelSpec, and ModelSpec with data to Design."""

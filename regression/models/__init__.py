@@ -1,0 +1,1 @@
+"""Estimators: each turns a Design into a fit."""

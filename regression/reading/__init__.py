@@ -1,0 +1,1 @@
+"""Bytes and a Preparation to a Table."""

@@ -1,0 +1,1 @@
+"""The Streamlit layer: state, caches, widgets, escaping and the launcher."""
