@@ -1,0 +1,29 @@
+"""The array type of this package, and small helpers on it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def scattered(count: int, most: int) -> Array:
+    """At most `most` ascending positions spread over range(count), the same on every call.
+
+    Each is drawn from its own stretch: a fixed stride would see one weekday only in daily data.
+    """
+    if count <= most:
+        return np.arange(count)
+    edges = np.arange(most + 1) * count // most
+    return edges[:-1] + (np.random.default_rng(0).random(most) * np.diff(edges)).astype(np.intp)
+
+
+def row_lengths(rows: Array) -> Array:
+    """Safe from overflow and underflow, whatever a column's units."""
+    with np.errstate(over="ignore"):
+        lengths: Array = np.sqrt(np.vecdot(rows, rows))
+    if len(lengths) and not 1e-140 < lengths.min() <= lengths.max() < 1e140:
+        extreme = ((lengths < 1e-140) | (lengths > 1e140)) & rows.any(axis=1)
+        lengths[extreme] = np.hypot.reduce(rows[extreme], axis=1, initial=0.0)
+    return lengths

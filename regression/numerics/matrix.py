@@ -1,0 +1,182 @@
+"""A model matrix that is never built: it fills a cache-sized chunk of rows at a time, and keeps categories as codes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from operator import mul
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from regression.numerics.arrays import Array
+from regression.numerics.wide import Wide, times_exactly
+
+CHUNK_CELLS = 250_000
+MOST_DENSE_DUMMIES = 6  # Up to here, 0/1 columns in BLAS beat sums by code.
+
+
+@dataclass(frozen=True)
+class Variable:
+    """The numbers (transform(values) - centre) * scale, where scale is a power of two."""
+
+    values: Array
+    transform: Callable[[Array], Array] | None = None
+    centre: float = 0.0
+    scale: float = 1.0
+    rounding: float = 0.0  # How far the input's last digit moves it, as a share of its size.
+
+    def uncentred(self, rows: slice | Array) -> Array:
+        values = self.values[rows]
+        return self.transform(values.astype(np.float64, copy=False)) if self.transform else values
+
+
+@dataclass(frozen=True)
+class Block:
+    """The columns of one term: a product of variables, split by the cells of some categories.
+
+    `columns` has an axis for each category and holds each cell's column, or -1 for none. A power repeats a variable.
+    """
+
+    variables: tuple[int, ...]
+    categories: tuple[int, ...]
+    columns: Array
+
+    @cached_property
+    def filled(self) -> Array:
+        return self.columns[self.columns >= 0]
+
+    @property
+    def is_dense(self) -> bool:
+        return len(self.filled) <= MOST_DENSE_DUMMIES
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """m rows of a matrix, transposed. `values` is (d + s, m): d dense columns, then one entry a row for s blocks."""
+
+    span: slice
+    values: Array
+    low: Array | None  # What rounding took from `values`, if the chunk is precise.
+    dense_columns: Array  # (d,)
+    sparse_columns: list[Array]  # s arrays (m,); -1 where the row is in no column
+
+    def times(self, coefficients: Array) -> Array:
+        """Rows times a (p,) vector or a (p, k) matrix, giving (m,) or (k, m)."""
+        d = len(self.dense_columns)
+        result: Array = coefficients[self.dense_columns].T @ self.values[:d]
+        if self.sparse_columns:
+            padded = np.concatenate([coefficients, np.zeros_like(coefficients[:1])])
+            for columns, values in zip(self.sparse_columns, self.values[d:], strict=True):
+                result += padded[columns].T * values
+        return result
+
+    def as_sparse(self, width: int) -> Any:
+        """(m, width), in compressed rows."""
+        count = self.values.shape[1]
+        columns = np.vstack([np.repeat(self.dense_columns[:, None], count, axis=1), *self.sparse_columns]).T
+        present = columns >= 0
+        starts = np.concatenate([[0], present.sum(axis=1).cumsum()])
+        return sparse.csr_array((self.values.T[present], columns[present], starts), shape=(count, width))
+
+
+@dataclass(frozen=True)
+class ModelMatrix:
+    """n x p. Variables and codes have `length` entries, of which `rows` picks the n in use (None: all)."""
+
+    variables: tuple[Variable, ...]
+    codes: tuple[Array, ...]
+    blocks: tuple[Block, ...]
+    p: int
+    length: int
+    rows: Array | None = None
+    constant: Array | None = None  # The combination of columns known to be one on every row.
+
+    @property
+    def n(self) -> int:
+        return self.length if self.rows is None else len(self.rows)
+
+    def subset(self, positions: Array) -> "ModelMatrix":
+        return replace(self, rows=positions if self.rows is None else self.rows[positions])
+
+    def beside(self, variable: Variable) -> "ModelMatrix":
+        """With two more columns: the constant, then this variable, which is the last dense one."""
+        added = Block((), (), np.array(self.p)), Block((len(self.variables),), (), np.array(self.p + 1))
+        return replace(self, variables=(*self.variables, variable), blocks=self.blocks + added, p=self.p + 2)
+
+    def times(self, coefficients: Array) -> Array:
+        """X b, as (n,) or (n, k)."""
+        result = np.empty((self.n, *coefficients.shape[1:]))
+        for chunk in self.chunks():
+            result[chunk.span] = chunk.times(coefficients).T
+        return result
+
+    def transposed_times(self, vector: Array) -> Array:
+        """X' v, as (p,)."""
+        total = np.zeros(self.p + 1)
+        for chunk in self.chunks():
+            d, part = len(chunk.dense_columns), vector[chunk.span]
+            np.add.at(total, chunk.dense_columns, chunk.values[:d] @ part)
+            for columns, values in zip(chunk.sparse_columns, chunk.values[d:], strict=True):
+                np.add.at(total, columns, values * part)
+        return total[:-1]
+
+    def chunks(self, precise: bool = False, at_least: int = 2048) -> Iterator[Chunk]:
+        """The rows in order. Each chunk's memory is reused for the next."""
+        height, homes = self._layout
+        size = max(1, min(self.n, max(at_least, CHUNK_CELLS // (max(height, 1) * (4 if precise else 1)))))
+        dense_columns = np.concatenate([b.filled for b in self.blocks if b.is_dense] or [np.arange(0)])
+        scratch = np.zeros((max([height - 1, *homes]) + 1, size))
+        for start in range(0, self.n, size):
+            span = slice(start, min(start + size, self.n))
+            rows = span if self.rows is None else self.rows[span]
+            values = self._read(rows, scratch[:, : span.stop - start], precise)
+            sparse_columns = self._multiply_out(rows, values)
+            high, low = (values.high, values.low[:height]) if precise else (values, None)
+            yield Chunk(span, high[:height], low, dense_columns, sparse_columns)
+
+    @cached_property
+    def _ordered_blocks(self) -> list[Block]:
+        return sorted(self.blocks, key=lambda block: not block.is_dense)
+
+    @cached_property
+    def _layout(self) -> tuple[int, list[int]]:
+        """A chunk's height, and the scratch line of each variable: its own column's if it has one, to save a copy."""
+        height, own = 0, {}
+        for block in self._ordered_blocks:
+            if len(block.variables) == 1 and not block.categories:
+                own[block.variables[0]] = height
+            height += len(block.filled) if block.is_dense else 1
+        spare = iter(range(height, height + len(self.variables)))
+        return height, [own[i] if i in own else next(spare) for i in range(len(self.variables))]
+
+    def _read(self, rows: slice | Array, scratch: Array, precise: bool) -> Any:
+        """Put each variable on its scratch line."""
+        homes = self._layout[1]
+        centres = np.zeros((len(scratch), 1))
+        for variable, home in zip(self.variables, homes, strict=True):
+            centres[home] = variable.centre * variable.scale
+            np.subtract(variable.uncentred(rows), np.float64(0 if precise else variable.centre), out=scratch[home])
+            if variable.scale != 1:
+                scratch[home] *= variable.scale
+        return Wide(scratch) - centres if precise else scratch
+
+    def _multiply_out(self, rows: slice | Array, values: Any) -> list[Array]:
+        """Fill each block's lines from the variables, and return the sparse blocks' columns."""
+        homes, line, sparse_columns = self._layout[1], 0, []
+        for block in self._ordered_blocks:
+            product = reduce(mul, [values[homes[i]] for i in block.variables]) if block.variables else 1.0
+            if not block.categories:
+                values[line] = product
+                line += 1
+                continue
+            columns = block.columns[tuple(self.codes[i][rows] for i in block.categories)]
+            if block.is_dense:
+                mask = columns == block.filled[:, None]
+                values[line : line + len(mask)] = times_exactly(product, mask) if block.variables else mask
+                line += len(mask)
+            else:
+                values[line] = product
+                sparse_columns.append(columns)
+                line += 1
+        return sparse_columns

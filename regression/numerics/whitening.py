@@ -1,0 +1,62 @@
+"""From G = X'X to W with W'GW = I, leaving out each column that earlier ones explain to within rounding."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from regression.numerics.arrays import Array
+from regression.numerics.wide import Wide
+
+# Cholesky loses about log10 of the largest variance inflation factor, out of 16 digits.
+MOST_INFLATION_TO_POLISH = 1e10
+
+
+def inverse_root(gram: Array, rounding: Array, most_inflation: float, basis: Array | None = None) -> Array | None:
+    """The upper-triangular W in plain precision, or None if columns are nearly dependent.
+
+    `rounding` is the length of each input column's rounding error; `basis` gives gram's columns in terms of those.
+    """
+    if not len(gram):
+        return gram
+    factor, failed = lapack.dpotrf(gram.T, lower=True)
+    if failed:
+        return None
+    root: Array = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T
+    with np.errstate(over="ignore", invalid="ignore"):
+        inflation = np.vecdot(root, root) * gram.diagonal()
+        noise = rounding @ np.abs(root if basis is None else basis @ root)
+    return root if inflation.max() < most_inflation and noise.max() < 1 else None
+
+
+def precise_inverse_root(gram: Wide, rounding: Array, basis: Array | None = None) -> tuple[Wide, Array]:
+    """W as (p, rank), and which columns were kept. Halves the columns until LAPACK can take each part."""
+    size = len(gram.high)
+    root = inverse_root(gram.high, rounding, MOST_INFLATION_TO_POLISH, basis)
+    if root is not None:
+        return _polished(gram, Wide(root)), np.ones(size, dtype=bool)
+    basis = np.eye(size) if basis is None else basis
+    if size == 1 or (gram.high.diagonal() <= (rounding @ np.abs(basis)) ** 2).all():
+        return Wide(np.zeros((size, 0))), np.zeros(size, dtype=bool)
+
+    head, tail = slice(size // 2), slice(size // 2, size)
+    first, first_kept = precise_inverse_root(gram[head, head], rounding, basis[:, head])
+    overlap = first.T @ gram[head, tail]
+    explained = first @ overlap
+    remainder = gram[tail, tail] - overlap.T @ overlap
+    second, second_kept = precise_inverse_root(remainder, rounding, basis[:, tail] - basis[:, head] @ explained.high)
+
+    kept, rank = np.concatenate([first_kept, second_kept]), first_kept.sum()
+    whole = Wide(np.zeros((size, kept.sum())))
+    whole[head, :rank], whole[head, rank:], whole[tail, rank:] = first, -(explained @ second), second
+    return whole, kept
+
+
+def _polished(gram: Wide, root: Wide) -> Wide:
+    """Newton's method on W'GW = I, which squares the error at each step."""
+    identity = np.eye(len(gram.high))
+    for _ in range(3):
+        product = root.T @ (gram @ root)
+        error = (product.high - identity) + product.low
+        root = root - root.high @ (np.triu(error) * (1 - identity / 2))
+        if np.abs(error).max(initial=0) < 1e-14:
+            break
+    return root
