@@ -1,0 +1,99 @@
+"""A DataFrame's columns as plain arrays: numbers, or codes with level names."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from regression.messages import RegressionError, unknown_name
+from regression.numerics.arrays import Array
+
+Kind = Literal["number", "date", "text"]
+
+_EPOCH, _DAY = pd.Timestamp(0, unit="s"), pd.Timedelta(days=1).as_unit("s")
+_KIND_OF_OBJECTS: dict[str, Kind] = {
+    **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal", "empty"), "number"),
+    **dict.fromkeys(("date", "datetime", "datetime64"), "date"),
+}
+
+
+@dataclass(frozen=True)
+class Levels:
+    """The levels of a category among the rows used, in order."""
+
+    names: tuple[str, ...]
+    counts: Array
+    baseline: int = 0
+
+
+def column_in(data: pd.DataFrame, name: str) -> pd.Series:
+    if name in data.columns:
+        column = data[name]
+    else:
+        labels = {str(label): label for label in data.columns}
+        if name not in labels:
+            raise unknown_name("column", str(name), labels)
+        column = data[labels[name]]
+    if column.ndim > 1:
+        raise RegressionError(f"Several columns are named “{name}”. Give each its own name.")
+    return column
+
+
+def kind_of(column: pd.Series) -> Kind:
+    dtype = column.dtype
+    if dtype.kind in "iufm":
+        return "number"
+    if dtype.kind == "M":
+        return "date"
+    if dtype.kind == "c":
+        raise RegressionError(f"“{column.name}” holds complex numbers, which cannot be modelled.")
+    if types.is_object_dtype(dtype):
+        return _KIND_OF_OBJECTS.get(types.infer_dtype(column), "text")
+    return "number" if types.is_numeric_dtype(dtype) and not types.is_bool_dtype(dtype) else "text"
+
+
+def numbers_of(column: pd.Series) -> Array:
+    """A number or date column, without a copy where possible. Dates are days since 1970-01-01; missing is NaN."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return np.asarray(column.to_numpy())
+    if kind_of(column) == "date":
+        column = pd.to_datetime(column, utc=True).dt.tz_localize(None) - _EPOCH
+    if column.dtype.kind == "m":
+        column = column / _DAY
+    return np.asarray(column.to_numpy(dtype=np.float64, na_value=np.nan))
+
+
+def dates_of(days: Array) -> pd.DatetimeIndex:
+    """The inverse of numbers_of for dates, to the second."""
+    return pd.to_datetime(np.round(np.asarray(days, dtype=float) * 86_400), unit="s")
+
+
+def codes_of(column: pd.Series) -> tuple[Array, pd.Index]:
+    """Each row's place among the distinct values, -1 if missing. Values are sorted, or in a categorical's order."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array.codes, column.dtype.categories
+    kind = kind_of(column)
+    if kind == "number" and column.dtype.kind not in "ium":
+        column = column.where(np.isfinite(numbers_of(column)))
+    elif kind == "text" and types.is_object_dtype(column.dtype) and types.infer_dtype(column) != "string":
+        column = column.map(level_name, na_action="ignore")
+    codes, values = pd.factorize(column, sort=True)
+    return codes, values
+
+
+def level_name(value: object) -> str:
+    """4.0 and 4 are both level "4", so a column's storage type never changes its levels."""
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < 1e16:
+        return str(int(value))
+    if isinstance(value, pd.Timestamp) and value == value.normalize():
+        return str(value.date())
+    return str(value)
+
+
+def recode(column: pd.Series, names: tuple[str, ...]) -> Array:
+    """Each row's place among these level names: -1 if missing, -2 if it is none of them."""
+    codes, values = codes_of(column)
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([*(places.get(level_name(value), -2) for value in values), -1])[codes]

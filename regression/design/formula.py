@@ -1,0 +1,212 @@
+"""Formula text to ModelSpec. The text is parsed, never evaluated."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from regression.design.spec import MOST_COEFFICIENTS, MOST_POWER, Factor, ModelSpec, Term, quote, too_many_coefficients
+from regression.messages import RegressionError, unknown_name
+
+MOST_CHARACTERS = 100_000
+MOST_NESTING = 50
+MOST_EXPANSION = 20 * MOST_COEFFICIENTS
+
+_TOKEN = re.compile(
+    r"""\s*(?: `(?P<quoted>(?:[^`]|``)*)`
+             | (?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
+             | (?P<word>(?:[\w.]|[^\s\x00-\x7f])+)
+             | (?P<symbol>\*\*|\S) )""",
+    re.VERBOSE | re.DOTALL,
+)
+_NUMBER = re.compile(r"\d+\.?\d*|\.\d+")
+_FUNCTIONS = ("log", "sqrt", "center", "C", "I")
+
+# An ordered set of terms, each a set of factors by their place in the text.
+Terms = dict[frozenset[int], None]
+
+
+class Token(NamedTuple):
+    kind: str
+    value: str
+    position: int
+
+
+def parse_formula(text: str, columns: Iterable[Any] | None = None, **options: Any) -> ModelSpec:
+    """With `columns`, names are checked against them and `.` stands for all the others."""
+    if not isinstance(text, str):
+        raise RegressionError(f"The formula must be text such as “y ~ x”, not a {type(text).__name__}.")
+    if len(text) > MOST_CHARACTERS:
+        raise RegressionError(f"A formula can have at most {MOST_CHARACTERS:,} characters; this has {len(text):,}.")
+    return _Parser(text, columns, reserved={options.get("weights"), options.get("cluster")}).spec(options)
+
+
+class _Parser:
+    def __init__(self, text: str, columns: Iterable[Any] | None, reserved: set[str | None]) -> None:
+        self.text, self.reserved = text, reserved
+        self.columns = None if columns is None else dict.fromkeys(map(str, columns))
+        found = [(str(match.lastgroup), match) for match in _TOKEN.finditer(text.rstrip())]
+        self.ahead = [Token("end", "", len(text)), *(Token(k, m[k], m.start(k)) for k, m in reversed(found))]
+        self.factors: dict[Factor, int] = {}
+        self.baselines: dict[str, str] = {}
+        self.intercept = True
+        self.depth = self.expansion = 0
+
+    def spec(self, options: dict[str, Any]) -> ModelSpec:
+        if not any(token[:2] == ("symbol", "~") for token in self.ahead):
+            raise RegressionError("A formula needs a ~ between the response and the predictors, as in “y ~ x”.")
+        response = self.factor()
+        if response != Factor(response.column, response.transform):
+            raise RegressionError("The response must be a column, its log() or its sqrt().")
+        self.reserved.add(response.column)
+        self.expect("~")
+        terms = self.sum()
+        if self.ahead[-1].kind != "end":
+            raise self.fault("expected +, -, : or *")
+        factors = list(self.factors)
+        written: list[Term] = [tuple(factors[i] for i in sorted(term)) for term in terms]
+        coded = {factor.column for term in written for factor in term if factor.categorical}
+        baselines = tuple(sorted(pair for pair in self.baselines.items() if pair[0] in coded))
+        return ModelSpec(response, tuple(written), self.intercept, baselines, **options)
+
+    def sum(self) -> Terms:
+        terms: Terms = {}
+        sign = self.take("+", "-") or "+"
+        while sign:
+            token = self.ahead[-1]
+            if token.kind == "word" and token.value in ("0", "1"):
+                self.ahead.pop()
+                self.intercept = (token.value == "1") == (sign == "+")
+                if self.depth:
+                    raise self.fault("add or remove the intercept outside the parentheses", token)
+            elif sign == "+":
+                terms |= self.product()
+            else:
+                for term in self.product():
+                    terms.pop(term, None)
+            self.afford(len(terms), 0)
+            sign = self.take("+", "-")
+        return terms
+
+    def product(self) -> Terms:
+        terms = self.interaction()
+        while self.take("*"):
+            other = self.interaction()
+            terms = terms | other | self.crossed(terms, other)
+            self.afford(len(terms), len(terms))
+        return terms
+
+    def interaction(self) -> Terms:
+        terms = self.operand()
+        while self.take(":"):
+            terms = self.crossed(terms, self.operand())
+        return terms
+
+    def crossed(self, left: Terms, right: Terms) -> Terms:
+        self.afford(0, len(left) * len(right))
+        return dict.fromkeys(a | b for a in left for b in right)
+
+    def operand(self) -> Terms:
+        if self.take("("):
+            self.descend()
+            terms = self.sum()
+            self.ascend()
+            if self.ahead[-1].value in ("^", "**"):
+                raise self.fault("a power applies to one column, as in x^2; for interactions write a * b")
+            return terms
+        if self.ahead[-1][:2] == ("word", "."):
+            if self.columns is None:
+                raise self.fault("“.” needs the data's columns")
+            self.ahead.pop()
+            factors = [Factor(column) for column in self.columns if column not in self.reserved]
+            self.afford(0, len(factors))
+        else:
+            factors = [self.factor()]
+        return dict.fromkeys(frozenset([self.factors.setdefault(factor, len(self.factors))]) for factor in factors)
+
+    def factor(self) -> Factor:
+        token = self.ahead[-1]
+        if token.kind not in ("word", "quoted"):
+            raise self.fault("expected a column name")
+        self.ahead.pop()
+        is_call = token.kind == "word" and self.take("(")
+        factor = self.call(token) if is_call else Factor(self.column(token))
+        if not self.take("^", "**"):
+            return factor
+        power = self.ahead[-1]
+        if factor.categorical or factor.power > 1 or power.value not in map(str, range(1, MOST_POWER + 1)):
+            raise self.fault(f"a power must be a whole number from 1 to {MOST_POWER}, on a numeric column")
+        self.ahead.pop()
+        return replace(factor, power=int(power.value))
+
+    def call(self, name: Token) -> Factor:
+        if name.value not in _FUNCTIONS:
+            raise self.fault(f"“{name.value}” is not one of the functions log, sqrt, center, C and I", name)
+        self.descend()
+        inner = self.factor()
+        if name.value == "C" and self.take(","):
+            self.baseline(inner.column)
+        self.ascend(f"{name.value}() takes one column and no arithmetic; make a new column for that")
+        if name.value == "I":
+            return inner
+        if inner != Factor(inner.column, inner.transform if name.value == "center" else ""):
+            raise self.fault(f"{name.value}() cannot be applied to {inner.text(quoted=True)}", name)
+        if name.value in ("C", "center"):
+            return replace(inner, categorical=name.value == "C", centred=name.value == "center")
+        return replace(inner, transform="log" if name.value == "log" else "sqrt")
+
+    def baseline(self, column: str) -> None:
+        if self.ahead[-1][:2] != ("word", "baseline"):
+            raise self.fault('expected baseline="level"')
+        self.ahead.pop()
+        self.expect("=")
+        sign, token = self.take("-"), self.ahead[-1]
+        if token.kind not in ("text", "word"):
+            raise self.fault("expected a level in quotes")
+        level = sign + (re.sub(r"""\\(["'\\])""", r"\1", token.value[1:-1]) if token.kind == "text" else token.value)
+        if self.baselines.setdefault(column, level) != level:
+            raise self.fault(f"“{column}” is given two different baselines")
+        self.ahead.pop()
+
+    def column(self, token: Token) -> str:
+        name = token.value.replace("``", "`")
+        if token.kind == "word" and _NUMBER.fullmatch(name):
+            raise self.fault(f"a number cannot be a term; for a column of that name write `{name}`", token)
+        if self.columns is not None and name not in self.columns:
+            raise self.needs_backticks(token) or unknown_name("column", name, self.columns)
+        return name
+
+    def needs_backticks(self, token: Token) -> RegressionError | None:
+        """The error for a name such as `net sales` written bare."""
+        names = [c for c in self.columns or () if len(c) > len(token.value) and self.text.startswith(c, token.position)]
+        if token.kind != "word" or not names:
+            return None
+        return RegressionError(f"Put backticks around a name with spaces or signs: {quote(max(names, key=len))}.")
+
+    def take(self, *symbols: str) -> str:
+        token = self.ahead[-1]
+        return self.ahead.pop().value if token.kind == "symbol" and token.value in symbols else ""
+
+    def expect(self, symbol: str, advice: str = "") -> None:
+        if not self.take(symbol):
+            raise self.fault(advice if advice and self.ahead[-1].kind != "end" else f"expected “{symbol}”")
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > MOST_NESTING:
+            raise RegressionError(f"A formula's parentheses can be nested at most {MOST_NESTING} deep.")
+
+    def ascend(self, advice: str = "") -> None:
+        self.expect(")", advice)
+        self.depth -= 1
+
+    def afford(self, terms: int, work: int) -> None:
+        self.expansion += work
+        if terms > MOST_COEFFICIENTS or self.expansion > MOST_EXPANSION:
+            raise too_many_coefficients("this formula expands to more terms than that. Use fewer interactions.")
+
+    def fault(self, problem: str, token: Token | None = None) -> RegressionError:
+        token = token or self.ahead[-1]
+        excerpt = self.text[token.position : token.position + 20]
+        place = "at its end" if token.kind == "end" else f"at “{excerpt}” (character {token.position + 1})"
+        return self.needs_backticks(token) or RegressionError(f"The formula cannot be read {place}: {problem}.")

@@ -1,0 +1,80 @@
+"""The response as numbers: itself, or 1 for the event and 0 otherwise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regression.design.columns import codes_of, kind_of, level_name, numbers_of, recode
+from regression.design.spec import ModelSpec
+from regression.messages import RegressionError, listing, unknown_name
+from regression.numerics.arrays import Array, scattered
+
+_EVENT_WORDS, _NON_EVENT_WORDS = ("1", "true", "yes"), ("0", "false", "no")
+
+
+@dataclass(frozen=True)
+class Response:
+    values: Array  # One for each input row, before any log or square root; NaN if missing.
+    event: str | None = None
+
+
+def read_response(column: pd.Series, spec: ModelSpec) -> Response:
+    if spec.model == "ols" and kind_of(column) != "text":
+        return Response(numbers_of(column))
+    if spec.response.transform:
+        raise RegressionError(f"{spec.response.text()} needs numbers, but “{column.name}” is taken as yes/no or text.")
+    if spec.model == "logit" and spec.event in (None, "1") and _is_zero_or_one(column):
+        return Response(numbers_of(column), "1")
+    names = outcomes_of(column)
+    if spec.model == "ols" and not _are_yes_and_no(names):
+        raise RegressionError(
+            f"The response “{column.name}” holds text ({listing(names, 3)}), and a straight line needs numbers. "
+            "Use logistic regression for the chance of one level, or change the column's type."
+        )
+    event = default_event(names) if spec.event is None else spec.event
+    if event is None:
+        raise RegressionError(
+            f"The response “{column.name}” has {len(names):,} values ({listing(names)}). Choose which is the event."
+        )
+    if event not in names and not (_are_yes_and_no(names) and any(_same_answer(event, name) for name in names)):
+        raise unknown_name(f"value of “{column.name}” called", event, names)
+    is_event = [_same_answer(event, name) if _are_yes_and_no(names) else name == event for name in names]
+    spelling = event if event in names else names[is_event.index(True)]
+    return Response(np.array([*is_event, np.nan])[recode(column, names)], spelling)
+
+
+def outcomes_of(column: pd.Series) -> tuple[str, ...]:
+    """The names of the values that occur, in order."""
+    codes, values = codes_of(column)
+    return tuple(map(level_name, values[np.flatnonzero(np.bincount(codes[codes >= 0]))]))
+
+
+def is_two_valued(column: pd.Series) -> bool:
+    # A few rows settle it for most columns, without sorting millions of numbers.
+    if len(outcomes_of(column.iloc[scattered(len(column), 100)])) > 8:
+        return False
+    names = outcomes_of(column)
+    return len(names) == 2 or (len(names) > 2 and _are_yes_and_no(names))
+
+
+def default_event(names: tuple[str, ...]) -> str | None:
+    """1, True or Yes in any letter case, else the later of two levels. With more levels the user must choose."""
+    if len(names) > 2 and not _are_yes_and_no(names):
+        return None
+    return next((name for name in names if name.casefold() in _EVENT_WORDS), names[-1] if names else "")
+
+
+def _are_yes_and_no(names: tuple[str, ...]) -> bool:
+    return all(name.casefold() in _EVENT_WORDS + _NON_EVENT_WORDS for name in names)
+
+
+def _same_answer(a: str, b: str) -> bool:
+    return any(a.casefold() in words and b.casefold() in words for words in (_EVENT_WORDS, _NON_EVENT_WORDS))
+
+
+def _is_zero_or_one(column: pd.Series) -> bool:
+    if kind_of(column) != "number":
+        return False
+    values = numbers_of(column)
+    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())

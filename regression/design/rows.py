@@ -1,0 +1,80 @@
+"""Which rows a model can use, and an account of the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regression.design.columns import kind_of, numbers_of
+from regression.design.spec import Factor, ModelSpec
+from regression.design.variables import FUNCTIONS
+from regression.messages import Note, RegressionError, counted, listing, row_listing
+from regression.numerics.arrays import Array
+
+
+@dataclass(frozen=True)
+class ChosenRows:
+    rows: Array | None  # Positions; None when every row is used.
+    weights: Array | None
+    left_out: dict[str, Array]
+    notes: tuple[Note, ...]
+
+
+def choose_rows(
+    spec: ModelSpec, columns: dict[str, pd.Series], numbers: dict[str, Array], codes: dict[str, Array]
+) -> ChosenRows:
+    index = columns[spec.response.column].index
+    if not len(index):
+        raise RegressionError("There are no rows to fit. Check the file, and any filter.")
+    weights = None if spec.weights is None else _weights(columns[spec.weights])
+    left_out, notes = {}, []
+    for name, column in columns.items():
+        if name in numbers or (name not in codes and kind_of(column) != "text"):
+            lacking = _not_finite(numbers[name] if name in numbers else numbers_of(column))
+        else:
+            lacking = np.flatnonzero(codes[name] < 0 if name in codes else column.isna())
+        reason = "missing or infinite" if name in numbers else "missing"
+        if weights is not None and name == spec.weights and not weights.all():
+            lacking, reason = np.union1d(lacking, np.flatnonzero(weights == 0)), "zero or missing"
+        if len(lacking):
+            left_out[name] = lacking
+            where = row_listing(index[lacking])
+            notes.append(Note(f"Left out {counted(len(lacking), 'row')} where “{name}” is {reason}: {where}."))
+
+    used = np.ones(len(index), dtype=bool)
+    for lacking in left_out.values():
+        used[lacking] = False
+    if not used.any():
+        blanks = [f"“{name}” lacks {len(lacking):,}" for name, lacking in left_out.items()]
+        raise RegressionError(f"None of the {len(index):,} rows has every value the model needs: {listing(blanks)}.")
+    for factor in dict.fromkeys(f for term in ((spec.response,), *spec.terms) for f in term if f.transform):
+        _require_domain(factor, numbers[factor.column], used, index)
+    rows = np.flatnonzero(used) if left_out else None
+    return ChosenRows(rows, weights[used] if weights is not None else None, left_out, tuple(notes))
+
+
+def _not_finite(values: Array) -> Array:
+    # One pass with no temporary array clears most columns.
+    with np.errstate(all="ignore"):
+        if values.dtype.kind != "f" or np.isfinite(np.einsum("i->", values)):
+            return np.arange(0)
+    return np.flatnonzero(~np.isfinite(values))
+
+
+def _weights(column: pd.Series) -> Array:
+    if kind_of(column) != "number":
+        raise RegressionError(f"Weights must be numbers, and “{column.name}” is not a numeric column.")
+    weights = numbers_of(column).astype(np.float64, copy=False)
+    if (negative := (weights < 0) & np.isfinite(weights)).any():
+        where = row_listing(column.index[negative])
+        raise RegressionError(f"Weights cannot be negative, but “{column.name}” is negative in {where}.")
+    return weights
+
+
+def _require_domain(factor: Factor, values: Array, used: Array, index: pd.Index) -> None:
+    function = FUNCTIONS[factor.transform]
+    if (undefined := function.is_undefined(values) & used).any():
+        raise RegressionError(
+            f"{factor.transform}({factor.column}) does not exist where “{factor.column}” is {function.undefined_for}: "
+            f"{row_listing(index[undefined])}. Use the column as it is, or filter those rows out."
+        )
