@@ -1,0 +1,32 @@
+"""Fitting from a ModelSpec, whichever model it names."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regression.design.design import build_design
+from regression.design.spec import ModelSpec
+from regression.models.fit import Fit
+from regression.models.logit import fit_logit
+from regression.models.ols import fit_ols
+from regression.numerics.arrays import Array
+
+
+def fit_model(spec: ModelSpec, data: pd.DataFrame) -> Fit:
+    design = build_design(spec, data)
+    return fit_logit(design) if spec.model == "logit" else fit_ols(design)
+
+
+def refit(fit: Fit, positions: Array | None = None, **changes: Any) -> Fit:
+    """The model with changes to its spec, on the rows that it used, or on these positions among them.
+
+    The event stays the same. A baseline that those rows lack falls back to the default.
+    """
+    design, baselines = fit.design, []
+    for column, level in design.spec.baselines:
+        if positions is None or np.any(design.codes(column)[positions] == design.levels[column].baseline):
+            baselines.append((column, level))
+    spec = replace(design.spec, **{"baselines": tuple(baselines), "event": design.event, **changes})
+    return fit_model(spec, design.frame(positions, spec.columns))

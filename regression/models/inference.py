@@ -1,0 +1,49 @@
+"""From estimates and their uncertainty to tests and intervals, the same for every model and kind of errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from regression.numerics.arrays import Array
+from regression.numerics.wide import Wide
+
+COLUMNS = pd.Index(["estimate", "std_error", "statistic", "p_value", "conf_low", "conf_high"])
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """The covariance of the fitted coefficients, as root root'."""
+
+    root: Array  # (p, k)
+    df: float  # Of the t distribution; infinite for z tests.
+    blind: Array | None = None  # (p, b): directions in which the chosen errors cannot be estimated
+    blind_reason: str = ""
+    precise_root: Wide | None = None
+
+    def is_blind(self, blind_lengths: Array, plain_lengths: Array) -> Array:
+        """Whether estimates lean on a blind direction, given their lengths along `blind` and along the span's root."""
+        return blind_lengths > 1e-5 * plain_lengths
+
+
+def critical_value(level: float, df: float) -> float:
+    return float(-special.stdtrit(df, (1 - level) / 2))
+
+
+def inference_table(estimates: Array, errors: Array, df: float, level: float, index: object = None) -> pd.DataFrame:
+    """An error of zero, as in an exact fit, leaves no test."""
+    statistics = estimates / np.where(errors > 0, errors, np.nan)
+    margins = critical_value(level, df) * errors
+    columns = estimates, errors, statistics, 2 * special.stdtr(df, -np.abs(statistics))
+    values = np.array([*columns, estimates - margins, estimates + margins])
+    return pd.DataFrame(values.T, index=index, columns=COLUMNS, copy=False)
+
+
+def joint_p_value(chi_squared: float, df: int, df_residual: float) -> float:
+    """The tail of F = chi_squared / df, or of chi_squared itself when df_residual is infinite."""
+    if not df:
+        return np.nan
+    if np.isinf(df_residual):
+        return float(special.chdtrc(df, chi_squared))
+    return float(special.fdtrc(df, df_residual, chi_squared / df))

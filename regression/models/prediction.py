@@ -1,0 +1,66 @@
+"""The linear predictor for new cases, with a flag on each that the fitted rows say little about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regression.design.cases import Cases, Remarks, encode_cases
+from regression.design.columns import dates_of, level_name
+from regression.messages import RegressionError
+from regression.models.fit import Fit
+from regression.numerics.arrays import Array, scattered
+from regression.numerics.quadratic_forms import squared_lengths
+
+FLAG_SAMPLE = 200_000
+
+
+@dataclass(frozen=True)
+class LinearPrediction:
+    """One entry for each new case; NaN where there is no prediction."""
+
+    values: Array
+    errors: Array
+    remarks: Remarks
+
+
+def predict_linear(fit: Fit, new: pd.DataFrame, *, flags: bool = True) -> LinearPrediction:
+    cases = encode_cases(fit.design, new)
+    values, errors = np.full((2, len(new)), np.nan)
+    with np.errstate(over="ignore", invalid="ignore"):
+        determined = fit.determines(cases.matrix)
+        values[cases.rows] = np.where(determined, fit.linear(cases.matrix), np.nan)
+        errors[cases.rows] = np.where(determined, fit.linear_errors(cases.matrix), np.nan)
+        cases.remarks.add(
+            cases.rows[~determined],
+            "The data cannot determine this case: it has no such combination, and some terms are redundant.",
+        )
+        if flags:
+            _flag(fit, cases, ~np.isnan(values))
+    cases.remarks.add(
+        np.isnan(errors) & ~np.isnan(values), f"There is no interval: this estimate {fit.uncertainty.blind_reason}."
+    )
+    return LinearPrediction(values, errors, cases.remarks)
+
+
+def as_frame(cases: object) -> pd.DataFrame:
+    if not isinstance(cases, pd.DataFrame):
+        raise RegressionError(f"The data must be a pandas DataFrame, such as table.data, not a {type(cases).__name__}.")
+    return cases
+
+
+def _flag(fit: Fit, cases: Cases, scored: Array) -> None:
+    design = fit.design
+    for name, values in cases.numbers.items():
+        seen = design.numbers[name][design.rows]
+        ends = np.array([seen.min(), seen.max()])
+        low, high = map(level_name, dates_of(ends)) if design.kinds[name] == "date" else (f"{e:.10g}" for e in ends)
+        outside = scored & ((values < ends[0]) | (values > ends[1]))
+        cases.remarks.add(outside, f"“{name}” is outside the data's range ({low} to {high}).")
+    if len(design.spec.predictors) < 2:
+        return
+    # Leverage beyond any fitted row's; a few extreme rows, such as one-row levels, must not hide it.
+    seen = squared_lengths(design.matrix.subset(scattered(design.n, FLAG_SAMPLE)), fit.span.root)
+    limit = min(seen.max(), 5 * np.quantile(seen, 0.95)) * (1 + 1e-9)
+    unusual = cases.rows[squared_lengths(cases.matrix, fit.span.root) > limit]
+    cases.remarks.add(unusual[~cases.remarks.marked[unusual]], "This is an unusual combination of values for the data.")

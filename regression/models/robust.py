@@ -1,0 +1,90 @@
+"""Sandwich errors for any model: HC1, HC3, clustered (CR1) and Newey-West."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from regression.design.columns import codes_of, column_in, kind_of
+from regression.design.design import Design
+from regression.messages import Note, RegressionError
+from regression.models.inference import Uncertainty
+from regression.numerics.arrays import Array
+from regression.numerics.least_squares import Span
+from regression.numerics.quadratic_forms import pooled_cross_products, squared_lengths
+
+FEW_CLUSTERS = 20
+
+
+def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array) -> tuple[Uncertainty, list[Note]]:
+    """`scores` are the residuals times any case weights; `weights` are those of the X'WX behind `span`."""
+    spec, matrix, n = design.spec, design.matrix, design.n
+    df, correction, notes = n - span.rank, n / (n - span.rank), []
+    units, pooling, unit = np.arange(n), None, "row"
+    if spec.cluster is not None:
+        units, unit = group_codes(design, spec.cluster), "cluster"
+        pooling = _membership(units)
+        count = pooling.shape[0]
+        df, correction = count - 1, count / max(count - 1, 1) * (n - 1) / df
+        if 1 < count < FEW_CLUSTERS:
+            text = f"“{spec.cluster}” has only {count} clusters. With under {FEW_CLUSTERS}, intervals run too narrow."
+            notes.append(Note(text, warning=True))
+    elif spec.errors == "HC3":
+        room = 1 - weights * squared_lengths(matrix, span.root)
+        scores, correction = scores / np.where(room > 1e-10, room, np.inf), 1.0
+    elif spec.errors == "newey-west":
+        units, unit = (units, unit) if spec.time is None else (time_codes(design, spec.time), "point in time")
+        pooling, lags = _bartlett_windows(units)
+        correction = 1.0
+        order = "the order of the rows" if spec.time is None else f"the order of “{spec.time}”"
+        notes.append(Note(f"Newey-West errors allow for correlation up to {lags} steps apart, in {order}."))
+
+    size = float(np.abs(scores).max()) or 1.0
+    variances, directions = np.linalg.eigh(pooled_cross_products(matrix, span.root, scores / size, pooling))
+    root = span.root @ (directions * (size * np.sqrt(np.maximum(variances, 0) * correction)))
+    is_singular = units.max() < span.rank or variances[0] <= 1e-9 * variances[-1]
+    blind = _single_unit_directions(design, span, weights, units) if is_singular else None
+    return Uncertainty(root, df, blind, f"rests on a single {unit}"), notes
+
+
+def group_codes(design: Design, column: str) -> Array:
+    """0, 1, 2, ... for the distinct values of a column on the rows used, in sorted order."""
+    codes = codes_of(column_in(design.data, column))[0][design.rows]
+    return np.asarray((np.cumsum(np.bincount(codes) > 0) - 1)[codes])
+
+
+def time_codes(design: Design, column: str) -> Array:
+    values = column_in(design.data, column)
+    if kind_of(values) == "text" and not getattr(values.dtype, "ordered", False):
+        raise RegressionError(f"“{column}” holds text, which has no order in time. Choose a date or a number.")
+    return group_codes(design, column)
+
+
+def _membership(units: Array) -> Any:
+    return sparse.csr_array((np.ones(len(units)), (units, np.arange(len(units)))))
+
+
+def _bartlett_windows(periods: Array) -> tuple[Any, int]:
+    """Moving sums over lags + 1 periods. Their squares weigh each lag by 1 - lag / (lags + 1).
+
+    Rows that share a time are summed first, so their order in the file does not matter.
+    """
+    count = int(periods.max()) + 1
+    lags = min(int(4 * (count / 100) ** (2 / 9)), count - 1)
+    bands = [(lags + 1) ** -0.5] * (lags + 1)
+    windows = sparse.diags_array(bands, offsets=range(-lags, 1), shape=(count + lags, count), format="csr")
+    return windows @ _membership(periods), lags
+
+
+def _single_unit_directions(design: Design, span: Span, weights: Array, units: Array) -> Array | None:
+    """Combinations of columns that are non-zero in one unit only, such as a one-row level.
+
+    Residuals always cancel there, so a sandwich would report no uncertainty. They are the combinations that stay
+    inside the span when each unit's rows are multiplied by a random number.
+    """
+    multipliers = np.random.default_rng(0).uniform(1, 2, units.max() + 1)[units]
+    once, twice = (
+        pooled_cross_products(design.matrix, span.root, np.sqrt(weights * multipliers**power)) for power in (1, 2)
+    )
+    escaping, directions = np.linalg.eigh(twice - once @ once)
+    return span.root @ directions[:, escaping < 1e-10] if escaping[0] < 1e-10 else None

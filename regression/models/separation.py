@@ -1,0 +1,54 @@
+"""Separation: predictors that settle some outcomes perfectly, so that no finite odds ratio fits best."""
+
+import numpy as np
+
+from regression.design.coding import CodedTerm
+from regression.design.design import Design
+from regression.messages import RegressionError, listing
+from regression.numerics.arrays import Array
+
+
+class SeparationError(RegressionError):
+    def __init__(self, terms: list[str], evidence: str) -> None:
+        super().__init__(
+            f"Separation by {listing([f'“{term}”' for term in terms])}: {evidence}, so the odds ratio would be "
+            "infinite. Use Firth's fit (firth=True), which stays finite, or remove or regroup that predictor."
+        )
+
+
+def refuse_single_term_separation(design: Design) -> None:
+    for term in design.terms:
+        if len(term.factors) == 1 and (evidence := _pure_levels(design, term) or _threshold(design, term)):
+            raise SeparationError([term.label], evidence)
+
+
+def joint_separation(design: Design, direction: Array) -> SeparationError:
+    """Names the terms that carry the separating direction."""
+    spreads = {}
+    for term in (term for term in design.terms if term.factors):
+        part = np.zeros_like(direction)
+        part[term.columns] = direction[term.columns]
+        spreads[term.label] = design.matrix.times(part).std()
+    named = [label for label, spread in spreads.items() if spread >= 0.1 * max(spreads.values())]
+    return SeparationError(named, "some outcomes are predicted perfectly")
+
+
+def _pure_levels(design: Design, term: CodedTerm) -> str:
+    column = term.factors[0].column
+    if not term.chosen:
+        return ""
+    levels = design.levels[column]
+    events = np.bincount(design.codes(column), design.y)
+    pure = [f"“{levels.names[i]}”" for i in np.flatnonzero((events == 0) | (events == levels.counts))]
+    return f"every row in {listing(pure)} has the same outcome" if pure else ""
+
+
+def _threshold(design: Design, term: CodedTerm) -> str:
+    factor = term.factors[0]
+    if factor.categorical or factor.power > 1 or design.basis.constant is None:
+        return ""
+    values = design.numbers[factor.column][design.rows]
+    events, others = values[design.y == 1], values[design.y == 0]
+    if values.min() < values.max() and (events.min() >= others.max() or others.min() >= events.max()):
+        return "its values for the two outcomes do not overlap"
+    return ""
