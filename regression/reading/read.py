@@ -1,31 +1,120 @@
 """From a file to a Table, in two stages: the slow `parse`, then the cheap `prepare`."""
 
-import io
-from os import PathLike
-from pathlib import Path
-from typing import Any, BinaryIO
+import re
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from regression.messages import RegressionError, listing
+from regression.reading.cells import PADDING, Grid, trimmed
+from regression.reading.columns import Column, read_column
+from regression.reading.conventions import Conventions, stray_notes, summary_notes
+from regression.reading.dates import Dates
+from regression.reading.delimited import read_delimited
+from regression.reading.formats import Source, check_width, identify, load
+from regression.reading.levels import finish_text
+from regression.reading.numbers import Numbers
 from regression.reading.preparation import Preparation
+from regression.reading.rows import keep_cases
 from regression.reading.steps import prepare
-from regression.reading.table import Table
+from regression.reading.table import ReadingNote, Table
+from regression.reading.workbooks import read_parquet, read_workbook
 
 __all__ = ["parse", "prepare", "read_table"]
 
-Source = str | PathLike[str] | bytes | BinaryIO
+_THREADED_ROWS = 50_000
 
 
 def read_table(source: Source, preparation: Preparation | None = None, **overrides: Any) -> Table:
     """Read a path, bytes or binary file. `overrides` are Preparation options, such as `decimal=","`."""
     preparation = (preparation or Preparation()).changed(**overrides)
-    if isinstance(source, str | PathLike):
-        source = Path(source).read_bytes()
-    return prepare(parse(source if isinstance(source, bytes) else source.read(), preparation), preparation)
+    return prepare(parse(load(source), preparation), preparation)
 
 
 def parse(content: bytes, preparation: Preparation) -> Table:
-    data = pd.read_csv(io.BytesIO(content), float_precision="round_trip", skipinitialspace=True)
-    data.index += 2
-    data = data.astype(dict.fromkeys(data.select_dtypes(exclude="number"), "category"))
-    return Table(data, (), preparation.reading(), (), len(data))
+    """The table before any step. It depends on `preparation.reading()` only."""
+    return type_columns(read_grid(content, preparation), preparation, Preparation())
+
+
+def read_grid(content: bytes, preparation: Preparation) -> Grid:
+    """The cases of a file as untyped cells, under unique names."""
+    kind = identify(content)
+    if kind == "parquet":
+        grid = read_parquet(content)
+    else:
+        grid = keep_cases((read_workbook if kind == "workbook" else read_delimited)(content, preparation), preparation)
+    if not len(grid.cells) or not grid.cells.columns:
+        causes = "".join(f" {note}" for note in grid.notes if note.warning)
+        raise RegressionError(f"The file has a header but no rows of data under it. Check the export.{causes}")
+    return _named(grid)
+
+
+def _named(grid: Grid) -> Grid:
+    """Drops the columns that have neither name nor values, and gives the rest names of their own."""
+    written = [_tidy_name(name) for name in grid.names] + [""] * len(grid.cells.columns)
+    pairs = [
+        (name, cells) for name, cells in zip(written, grid.cells.columns, strict=False) if name or _has_values(cells)
+    ]
+    check_width(len(pairs))
+    reserved, names, renamed = set(written), {}, []
+    for position, (name, cells) in enumerate(pairs, 1):
+        unique, copy = name or f"Column {position}", 1
+        while unique in names or (unique != name and unique in reserved):
+            copy += 1
+            unique = f"{name or f'Column {position}'} ({copy})"
+        names[unique] = cells
+        if unique != name and grid.names:
+            renamed.append(f"“{unique}”")
+    notes = [ReadingNote(f"Columns with a blank or repeated name are now {listing(renamed)}.")] if renamed else []
+    grid.cells.columns[:] = names.values()
+    return Grid(list(names), grid.cells, grid.notes + notes, grid.choices, grid.sheets)
+
+
+def _tidy_name(name: str) -> str:
+    return unicodedata.normalize("NFC", re.sub(r"\s*[\r\n]\s*", " ", name)).strip(PADDING).strip()
+
+
+def _has_values(cells: pa.ChunkedArray) -> bool:
+    if cells.null_count == len(cells) or cells.type != pa.string():
+        return bool(cells.null_count < len(cells))
+    return any(pc.any(pc.not_equal(trimmed(chunk), "")).as_py() for chunk in cells.chunks)
+
+
+def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Table:
+    """Empties the grid as it goes, to free memory. What the file leaves open is settled as in the choices `like`."""
+    choices = preparation.reading().changed(**grid.choices)
+    columns = _read_columns(grid, choices)
+    conventions = Conventions(columns, choices, like)
+    data, notes = {}, list(grid.notes)
+    for column in columns:
+        name, content = column.name, column.content
+        if isinstance(content, Numbers):
+            data[name], said = conventions.numbers(name, content)
+        elif isinstance(content, Dates):
+            data[name], said = conventions.dates(name, content)
+        else:
+            data[name], said = finish_text(name, content, conventions.markers, choices)
+        notes += [*filter(None, [column.note]), *said, *stray_notes(column, grid.cells.rows)]
+    notes += summary_notes(columns)
+    if absent := [f"“{name}”" for name, _ in choices.column_types if name not in data]:
+        notes.append(ReadingNote(f"A type was chosen for {listing(absent)}, but the file has no such column."))
+    decimal = conventions.decimal
+    own_marks = {name: mark for name, mark in conventions.column_decimals.items() if mark != decimal}
+    choices = choices.changed(decimal=decimal, column_decimals=own_marks, day_first=conventions.day_first)
+    frame = pd.DataFrame(data, index=pd.Index(grid.cells.rows, name="row"), copy=False)
+    return Table(frame, tuple(notes), choices, grid.sheets, len(frame))
+
+
+def _read_columns(grid: Grid, choices: Preparation) -> list[Column]:
+    def read(at: int) -> Column:
+        cells, grid.cells.columns[at] = grid.cells.columns[at], None
+        return read_column(grid.names[at], cells, choices)
+
+    if len(grid.cells) < _THREADED_ROWS:
+        return list(map(read, range(len(grid.names))))
+    with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
+        return list(pool.map(read, range(len(grid.names))))

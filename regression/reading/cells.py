@@ -1,0 +1,66 @@
+"""The body of a table before its columns have types."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regression.reading.table import ReadingNote
+
+# What is trimmed from a cell: spaces of all widths, a stray byte-order mark, NUL padding and DOS's end of file.
+PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+
+
+@dataclass(frozen=True)
+class Cells:
+    columns: list[pa.ChunkedArray]  # strings, null where empty; Parquet may bring other types
+    rows: np.ndarray  # each row's number in the file
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def part(self, start: int, stop: int) -> "Cells":
+        return Cells([column[start:stop] for column in self.columns], self.rows[start:stop])
+
+    def without(self, positions: np.ndarray) -> "Cells":
+        """Positions are ascending. A few are cut out with no copy."""
+        if not len(positions):
+            return self
+        keep = np.ones(len(self), bool)
+        keep[positions] = False
+        runs = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
+        if len(runs) > 100:
+            return Cells([column.filter(keep) for column in self.columns], self.rows[keep])
+        pieces = [[chunk for start, stop in runs for chunk in column[start:stop].chunks] for column in self.columns]
+        return Cells([pa.chunked_array(chunks, pa.string()) for chunks in pieces], self.rows[keep])
+
+    def to_lists(self) -> list[list[str]]:
+        columns = [trimmed(column).fill_null("").to_pylist() for column in self.columns]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """What the reader of each format returns."""
+
+    names: list[str]  # as written: may be blank or repeated
+    cells: Cells
+    notes: list[ReadingNote] = field(default_factory=list)
+    choices: dict[str, Any] = field(default_factory=dict)
+    sheets: tuple[str, ...] = ()
+
+
+def trimmed(cells: Any) -> Any:
+    return pc.utf8_trim(cells, PADDING)
+
+
+def blanked(cells: Any, codes: Any) -> Any:
+    """Null in place of each cell that equals one of `codes`."""
+    return pc.if_else(pc.is_in(cells, pa.array(list(codes), cells.type)), pa.scalar(None, cells.type), cells)
+
+
+def spread(items: Any, count: int) -> Any:
+    """About `count` items, from all along a sequence."""
+    return items[:: max(1, len(items) // count)]

@@ -1,0 +1,153 @@
+"""Decides whether a column holds numbers, dates or text, from its own cells."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regression.reading.cells import blanked, trimmed
+from regression.reading.dates import Dates, dates_from_numbers, read_dates
+from regression.reading.kinds import kind_of
+from regression.reading.levels import Text, read_text
+from regression.reading.numbers import Numbers, read_numbers, read_plain, spelling
+from regression.reading.preparation import Preparation
+from regression.reading.shapes import group_by_shape, shape_of
+from regression.reading.table import ReadingNote, offer
+
+_SAMPLE = 100
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|дата)($|[\W_])|日期")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    content: Numbers | Dates | Text
+    note: ReadingNote | None = None
+    examples: tuple[str, ...] = ()  # of the cells that do not fit the type
+
+
+def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> Column:
+    wanted = dict(preparation.column_types).get(name)
+    codes = (*preparation.missing_codes, *dict(preparation.column_missing_codes).get(name, ()))
+    if cells.type != pa.string():
+        if stored := _stored(name, cells, wanted, codes):
+            return stored
+        cells = cells.cast(pa.string())
+    if codes:
+        cells = blanked(trimmed(cells), codes)
+    sample = _sample(cells)
+    kinds = Counter(kind_of(cell).split()[0] for cell in sample)
+    guess = "date" if kinds["date"] > kinds["number"] else "number"
+    if wanted == "text" or (wanted is None and kinds[guess] < kinds["text"] / 3):
+        return Column(name, read_text(cells, sample))
+    if wanted != "number" and guess == "date":
+        dates = read_dates(group_by_shape(cells), len(cells))
+        if wanted or _are_few(len(dates.strays), int(dates.filled.sum())):
+            return Column(name, dates, examples=_examples(cells, dates.strays))
+        return Column(name, read_text(cells, sample))
+    numbers = read_plain(cells, sample) or read_numbers(group_by_shape(cells), len(cells))
+    _blank_codes(numbers.values, codes)
+    if wanted is None and (text := _as_text(name, cells, sample, numbers)):
+        return text
+    _keep_long_integers(numbers, cells)
+    return _as_dates(name, cells, numbers, wanted) or Column(name, numbers, examples=_examples(cells, numbers.strays))
+
+
+def _stored(name: str, cells: pa.ChunkedArray, wanted: str | None, codes: tuple[str, ...]) -> Column | None:
+    """A Parquet column whose own type is the one wanted."""
+    if pa.types.is_timestamp(cells.type):
+        moments = cells.to_numpy().copy()
+        return Column(name, Dates(moments, moments, ~np.isnat(moments))) if wanted in (None, "date") else None
+    if wanted not in (None, "number"):
+        return None
+    values = cells.to_numpy().astype(np.float64 if codes or cells.null_count else cells.type.to_pandas_dtype())
+    strays = np.flatnonzero(np.isinf(values))
+    if values.dtype.kind == "f":
+        values[strays] = np.nan
+        _blank_codes(values, codes)
+    return Column(name, Numbers(values, strays=strays), examples=("inf",))
+
+
+def _sample(cells: pa.ChunkedArray) -> list[str]:
+    """Filled cells from all along the column, since its character may change late."""
+    if cells.null_count > len(cells) / 2:
+        cells = cells.drop_null()
+    if len(cells) > _SAMPLE:
+        positions = np.linspace(0, len(cells) - 1, _SAMPLE, dtype=np.intp)
+        starts = np.cumsum([0, *map(len, cells.chunks)])
+        # Taking from a chunked array would first join its chunks.
+        wanted = np.split(positions, np.searchsorted(positions, starts[1:-1]))
+        taken = [
+            chunk.take(at - start) for chunk, at, start in zip(cells.chunks, wanted, starts, strict=False) if len(at)
+        ]
+        cells = pa.chunked_array(taken)
+    return list(filter(None, cells.to_pylist()))
+
+
+def _examples(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(cells[at].as_py().strip()[:40] for at in strays[:20].tolist()))
+
+
+def _blank_codes(values: np.ndarray, codes: tuple[str, ...]) -> None:
+    """So that the code -999 also catches -999.0."""
+    for code in codes:
+        with suppress(ValueError):
+            values[values == float(code.replace("−", "-"))] = np.nan
+
+
+def _are_few(strays: int, filled: int) -> bool:
+    return strays <= filled / 10 or (strays <= 5 and strays <= filled / 4)
+
+
+def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numbers) -> Column | None:
+    """The column as text, if its numbers are codes or are too few."""
+    if numbers.leading_zeros:
+        reason = "some of its numbers start with 0, as codes do"
+    elif not len(numbers.strays):
+        return None
+    else:
+        values = numbers.values[~np.isnan(numbers.values)]
+        strays, filled = len(numbers.strays), len(numbers.strays) + len(values)
+        words, distinct = len(cells.take(numbers.strays).unique()), len(pa.array(values).unique())
+        is_scale = distinct <= 10 and strays >= max(3 * words, filled / 50)  # 0, 1, 2 and 3+
+        repeats_words = strays < 0.7 * filled and words <= 5 and distinct > 10
+        if not is_scale and (_are_few(strays, filled) or repeats_words):
+            return None
+        if len(numbers.labels) > 1 and sum(bool(spelling(shape_of(cell))) for cell in sample) > 0.9 * len(sample):
+            reason = f"it mixes units, such as “{numbers.labels[0]}” and “{numbers.labels[1]}”"
+        elif strays > filled / 2:
+            return Column(name, read_text(cells, sample))
+        else:
+            reason = (
+                f"{strays:,} of its {filled:,} cells are not numbers, such as “{_examples(cells, numbers.strays)[0]}”"
+            )
+    note = offer(f"“{name}” was read as text because {reason}.", "Read as numbers", column_types={name: "number"})
+    return Column(name, read_text(cells, sample), note)
+
+
+def _keep_long_integers(numbers: Numbers, cells: pa.ChunkedArray) -> None:
+    """Doubles would round 17-digit identifiers, and so merge different ones."""
+    if not (numbers.proofs or numbers.ambiguous) and np.abs(numbers.values).max() >= 2**53:
+        with suppress(pa.ArrowInvalid):
+            numbers.values = pc.cast(cells, pa.int64()).to_numpy().copy()
+
+
+def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str | None) -> Column | None:
+    """Numbers that stand for dates: on request, or when both the column's name and its values say so."""
+    if wanted != "date" and (wanted or not _DATE_NAME.search(name)):
+        return None
+    moments, filled = dates_from_numbers(numbers.values), ~np.isnan(numbers.values)
+    filled[numbers.strays] = True
+    dates = Dates(moments, moments, filled, numbers.markers)
+    if wanted:
+        return Column(name, dates, examples=_examples(cells, dates.strays))
+    known = numbers.values[filled]
+    if len(dates.strays) or not len(known) or not (known.min() > 1e7 or 25_000 < known.min() <= known.max() < 55_000):
+        return None
+            example = _examples(cells, numbers.strays)[0]
+            reason = f"it has text such as “{example}” in {strays:,} of its {filled:,} cells"
+    return Column(name, dates, offer(text, "Keep as numbers", column_types={name: "number"}))

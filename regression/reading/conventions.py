@@ -1,0 +1,152 @@
+"""Settles what one column cannot, such as 1,234 or 01/02/2024, from the rest of the file, and says so."""
+
+from collections import Counter
+
+import numpy as np
+
+from regression.messages import counted, listing, row_listing
+from regression.reading.columns import Column
+from regression.reading.dates import Dates
+from regression.reading.numbers import Numbers
+from regression.reading.preparation import DECIMALS, Preparation
+from regression.reading.table import ReadingNote, offer
+
+_OTHER_MARK = {".": ",", ",": "."}
+
+
+class Conventions:
+    """The user's choice comes first, then the file's other columns, then a `like` file, then what is usual."""
+
+    def __init__(self, columns: list[Column], choices: Preparation, like: Preparation) -> None:
+        self.choices = choices
+        self.like = like if like.delimiter == choices.delimiter else Preparation()
+        numbers = [column.content for column in columns if isinstance(column.content, Numbers)]
+        dates = [column.content for column in columns if isinstance(column.content, Dates)]
+        marks = Counter(n.proofs.most_common(1)[0][0] for n in numbers if n.proofs)
+        # A workbook's real numbers say nothing about the ones typed as text.
+        self.proven_mark = marks.most_common(1)[0][0] if marks and choices.sheet is None else None
+        orders = {d.proof for d in dates if d.ordered} - {None}
+        self.proven_order = orders.pop() if len(orders) == 1 else None
+        self.markers = {m for n in numbers if n.markers and not np.isnan(n.values).all() for m in n.markers}
+        self.markers |= {marker for d in dates for marker in d.markers}
+        self.column_decimals: dict[str, str] = dict(choices.column_decimals)
+        self.day_first = choices.day_first
+
+    @property
+    def decimal(self) -> str:
+        guessed = Counter(self.column_decimals.values()).most_common(1)
+        return self.choices.decimal or self.proven_mark or (guessed[0][0] if guessed else ".")
+
+    def numbers(self, name: str, numbers: Numbers) -> tuple[np.ndarray, list[ReadingNote]]:
+        notes: list[ReadingNote] = []
+        chosen = dict(self.choices.column_decimals).get(name)
+        mark = chosen or (numbers.proofs.most_common(1)[0][0] if numbers.proofs else self.choices.decimal)
+        if mark is None and numbers.ambiguous:
+            mark, notes = self._guess_mark(name, numbers)
+            self.column_decimals[name] = mark
+        if len(numbers.proofs) > 1:
+            text = f"“{name}” mixes decimal points ({counted(numbers.proofs['.'], 'cell')}) and decimal commas"
+            notes.append(ReadingNote(f"{text} ({numbers.proofs[',']:,}). Both were read as decimals.", warning=True))
+        return _narrowed(numbers.settled(mark or ".")), notes
+
+    def _guess_mark(self, name: str, numbers: Numbers) -> tuple[str, list[ReadingNote]]:
+        written, rows = max(numbers.ambiguous.items(), key=lambda item: len(item[1]))
+        delimiter = self.choices.delimiter
+        whole = np.abs(np.delete(numbers.values, rows))
+        # Whoever writes 1.200 for 1.2 would write 980 as 980.000.
+        looks_grouped = (whole < 1000).any() and (np.rint(numbers.values[rows] * 1000) % 10 == 0).any()
+        known = self.proven_mark or dict(self.like.column_decimals).get(name) or self.like.decimal
+        if delimiter == "," and written == ".":
+            mark, sure = ".", known != ","
+        elif known:
+            mark, sure = known, True
+        elif looks_grouped and not (whole >= 1000).any():
+            mark, sure = _OTHER_MARK[written], delimiter == "," or written == ","
+        elif written == ".":
+            mark, sure = ".", delimiter != ";"
+        else:
+            is_decimal = delimiter == ";" or (delimiter != "," and (whole >= 1000).any())
+            in_dollars = numbers.labels[:1] in (["$"], ["£"])
+            mark, sure = ("," if is_decimal and not in_dollars else "."), in_dollars
+        if sure and mark == written and (known or delimiter != ";"):
+            return mark, []
+        value = abs(numbers.values[rows[0]])
+        as_decimal, as_thousands = f"{value:g}", f"{value * 1000:.0f}"
+        taken, other = (as_decimal, as_thousands) if mark == written else (as_thousands, as_decimal)
+        role = "the decimal mark" if mark == written else "a thousands separator"
+        example = f"{value:.3f}".replace(".", written)
+        text = f"In “{name}”, the {DECIMALS[written]} was read as {role}: {example} is {taken}, not {other}."
+        return mark, [offer(text, f"Read as {other}", warning=not sure, column_decimals={name: _OTHER_MARK[mark]})]
+
+    def dates(self, name: str, dates: Dates) -> tuple[np.ndarray, list[ReadingNote]]:
+        notes = [ReadingNote(f"“{name}” mixes time zones, so its times were converted to UTC.")] if dates.in_utc else []
+        day_first = dates.proof if dates.ordered else True
+        if day_first is None and (day_first := self.choices.day_first) is None:
+            known = self.like.day_first if self.proven_order is None else self.proven_order
+            day_first = self._guess_order(dates) if known is None else known
+            notes += _order_notes(name, dates, day_first, warning=known is None)
+            self.day_first = day_first
+        if dates.ordered and self.day_first is None:
+            self.day_first = day_first
+        return dates.settled(day_first), notes
+
+    def _guess_order(self, dates: Dates) -> bool:
+        """The reading whose dates are more evenly spaced, or else the custom that the file's other marks suggest."""
+        day_first, month_first = _unevenness(dates.day_first), _unevenness(dates.month_first)
+        if max(day_first, month_first) > 5 * min(day_first, month_first):
+            return day_first < month_first
+        return dates.dotted or self.proven_mark == "," or self.choices.delimiter == ";"
+
+
+def _unevenness(moments: np.ndarray) -> float:
+    gaps = np.diff(np.unique(moments[~np.isnat(moments)].astype("M8[D]"))).astype(np.int64)
+    return float(gaps.max() / np.median(gaps)) if len(gaps) else 1.0
+
+
+def _order_notes(name: str, dates: Dates, day_first: bool, *, warning: bool) -> list[ReadingNote]:
+    differing = np.flatnonzero((dates.day_first != dates.month_first) & ~np.isnat(dates.day_first))
+    if not len(differing):
+        return []
+    taken, other = (dates.settled(order)[differing[0]].item() for order in (day_first, not day_first))
+    text = (
+        f"In “{name}”, day and month could be either way round. The {'day' if day_first else 'month'} was read first: "
+        f"{taken.day} {taken:%B %Y}, not {other.day} {other:%B %Y}."
+    )
+    return [offer(text, f"Read the {'month' if day_first else 'day'} first", warning=warning, day_first=not day_first)]
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    """Integers where every value is one, so that 12 and 12.0 give the same table."""
+    for part in (values[:100], values):
+        if values.dtype.kind == "i" or not ((np.rint(part) == part).all() and np.abs(part).max() < 2**53):
+            return values
+    return values.astype(np.int64)
+
+
+def stray_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
+    """`rows` are the file's row numbers."""
+    if not isinstance(column.content, Numbers | Dates) or not len(strays := column.content.strays):
+        return []
+    kind = "number" if isinstance(column.content, Numbers) else "date"
+    examples = listing([f"“{cell}”" for cell in column.examples], 3)
+    cells = f"1 cell that is not a {kind}" if len(strays) == 1 else f"{len(strays):,} cells that are not {kind}s"
+    text = f"“{column.name}” has {cells} ({examples}), read as missing: {row_listing(rows[strays])}."
+    return [offer(text, "Read the column as text", warning=True, column_types={column.name: "text"})]
+
+
+def summary_notes(columns: list[Column]) -> list[ReadingNote]:
+    """One note for all the columns that lost a unit, and one for the markers of missing numbers."""
+    numbers = {c.name: c.content for c in columns if isinstance(c.content, Numbers)}
+    notes = [
+        ReadingNote(f"In “{name}”, K, M and B were read as thousands, millions and billions.")
+        for name, content in numbers.items()
+        if content.scaled
+    ]
+    if units := [f"“{name}” ({n.labels[0]})" for name, n in numbers.items() if n.labels and not n.scaled]:
+        notes.append(ReadingNote(f"Signs and units were dropped from the numbers in {listing(units, 8)}."))
+    if marked := [name for name, content in numbers.items() if content.markers]:
+        markers = sorted({f"“{marker}”" for name in marked for marker in numbers[name].markers})
+        notes.append(
+            ReadingNote(f"Read as missing in {listing([f'“{name}”' for name in marked])}: {listing(markers)}.")
+        )
+    return notes

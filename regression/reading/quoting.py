@@ -1,0 +1,61 @@
+"""Mends faulty quotes, so that one of them cannot swallow the cells and rows after it."""
+
+import csv
+import io
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
+
+
+def mend_quotes(text: bytes, delimiter: str, width: int) -> tuple[bytes, list[int]]:
+    """The text with sound quoting, and the numbers of the rows that had to be guessed at."""
+    gap = f"\\x{ord(delimiter):02x}"
+    if b'"' not in text or _is_sound(text, gap):
+        return text, []
+    field = rf'(?: *+{_QUOTED} *+|(?! *")[^{gap}\r\n]*+)'
+    record = re.compile(rf"{field}(?:{gap}{field})*+(?:\r\n?|\n|\Z)|(?P<faulty>[^\r\n]+)(?P<end>\r\n?|\n|\Z)".encode())
+    pieces, rows, done = [], [], 0
+    for row, match in enumerate(record.finditer(text), 1):
+        if match["faulty"]:
+            pieces += [text[done : match.start()], _mend_line(match["faulty"].decode(), delimiter, width).encode()]
+            rows.append(row)
+            done = match.start("end")
+    text = b"".join([*pieces, text[done:]]) if pieces else text
+    if b' "' in text:  # PyArrow sees a quote only at the very start of a field
+        text = re.sub(rf"(?<![^{gap}\r\n]) *+({_QUOTED})".encode(), rb"\1", text)
+    return text, rows
+
+
+def _is_sound(text: bytes, gap: str) -> bool:
+    """Checked by PyArrow's regular expressions, which are many times faster than Python's on a large file."""
+    field = rf'(?:"(?:[^"]|"")*" *| *(?:[^" {gap}\r\n][^{gap}\r\n]*)?)'
+    offsets = pa.py_buffer(np.array([0, len(text)], np.int64))
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(text)])
+    return bool(pc.match_substring_regex(whole, rf"^{field}(?:[{gap}\r\n]{field})*$")[0].as_py())
+
+
+def _mend_line(line: str, delimiter: str, width: int) -> str:
+    """Takes the first reading that has the table's width. Failing that, the line's length gives it away later."""
+    gap = re.escape(delimiter)
+    loose = [_unquoted(cell) for cell in line.split(delimiter)]
+    readings = (
+        # Quotes inside a quoted cell, bare or after a backslash.
+        [_unquoted(cell) for cell in re.findall(rf'(?:^|{gap})( *".*?" *(?={gap}|$)|[^{gap}]*)', line)],
+        # One quote too many or too few, beside cells that are quoted properly.
+        [_unquoted(cell) for cell in re.findall(rf'(?:^|{gap})( *"[^"]*" *(?={gap}|$)|[^{gap}]*)', line)],
+    )
+    mended = io.StringIO()
+    writer = csv.writer(mended, delimiter=delimiter, lineterminator="", quoting=csv.QUOTE_ALL)
+    writer.writerow(next((cells for cells in readings if len(cells) == width), loose))
+    return mended.getvalue()
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.strip().replace('\\"', '"')
+    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+        return cell[1:-1]
+    return cell.strip('"') if cell.count('"') % 2 else cell
