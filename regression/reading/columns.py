@@ -148,6 +148,6 @@ def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str |
     known = numbers.values[filled]
     if len(dates.strays) or not len(known) or not (known.min() > 1e7 or 25_000 < known.min() <= known.max() < 55_000):
         return None
-            example = _examples(cells, numbers.strays)[0]
-            reason = f"it has text such as “{example}” in {strays:,} of its {filled:,} cells"
+    example = f"{known[0]:.15g} was read as {moments[filled][0].astype('M8[D]')}"
+    text = f"“{name}” holds numbers that stand for dates: {example}."
     return Column(name, dates, offer(text, "Keep as numbers", column_types={name: "number"}))
