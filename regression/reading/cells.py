@@ -1,5 +1,6 @@
 """The body of a table before its columns have types."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,16 +26,16 @@ class Cells:
         return Cells([column[start:stop] for column in self.columns], self.rows[start:stop])
 
     def without(self, positions: np.ndarray) -> "Cells":
-        """Positions are ascending. A few are cut out with no copy."""
-        if not len(positions):
-            return self
-        keep = np.ones(len(self), bool)
-        keep[positions] = False
-        runs = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
-        if len(runs) > 100:
-            return Cells([column.filter(keep) for column in self.columns], self.rows[keep])
-        pieces = [[chunk for start, stop in runs for chunk in column[start:stop].chunks] for column in self.columns]
-        return Cells([pa.chunked_array(chunks, pa.string()) for chunks in pieces], self.rows[keep])
+        return self.select(np.delete(np.arange(len(self)), positions)) if len(positions) else self
+
+    def select(self, positions: np.ndarray) -> "Cells":
+        """The rows at `positions`. Where these make a few long runs, nothing is copied."""
+        breaks = np.flatnonzero(np.diff(positions) != 1) + 1
+        if len(breaks) > min(100, len(self) // 1000):
+            return Cells([column.take(positions) for column in self.columns], self.rows[positions])
+        runs = [(run[0], len(run)) for run in np.split(positions, breaks) if len(run)]
+        pieces = [[chunk for run in runs for chunk in column.slice(*run).chunks] for column in self.columns]
+        return Cells([pa.chunked_array(chunks, pa.string()) for chunks in pieces], self.rows[positions])
 
     def to_lists(self) -> list[list[str]]:
         columns = [trimmed(column).fill_null("").to_pylist() for column in self.columns]
@@ -50,6 +51,16 @@ class Grid:
     notes: list[ReadingNote] = field(default_factory=list)
     choices: dict[str, Any] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
+    uneven: Sequence[int] = ()  # rows with fewer cells than the table has columns, or with blank ones to spare
+
+
+def pick(column: pa.ChunkedArray, positions: np.ndarray) -> pa.ChunkedArray:
+    """The cells at ascending positions. `take` would first join all the chunks."""
+    if column.num_chunks < 2:
+        return column.take(positions)
+    starts = np.cumsum([0, *map(len, column.chunks)])
+    parts = zip(column.chunks, np.split(positions, np.searchsorted(positions, starts[1:-1])), starts, strict=False)
+    return pa.chunked_array([chunk.take(at - start) for chunk, at, start in parts if len(at)], column.type)
 
 
 def trimmed(cells: Any) -> Any:

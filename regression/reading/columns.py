@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from regression.reading.cells import blanked, trimmed
+from regression.reading.cells import blanked, pick, trimmed
 from regression.reading.dates import Dates, dates_from_numbers, read_dates
 from regression.reading.kinds import kind_of
 from regression.reading.levels import Text, read_text
@@ -45,15 +44,17 @@ def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> 
     if wanted == "text" or (wanted is None and kinds[guess] < kinds["text"] / 3):
         return Column(name, read_text(cells, sample))
     if wanted != "number" and guess == "date":
-        dates = read_dates(group_by_shape(cells), len(cells))
+        dates = _read_dates(cells, sample)
         if wanted or _are_few(len(dates.strays), int(dates.filled.sum())):
             return Column(name, dates, examples=_examples(cells, dates.strays))
         return Column(name, read_text(cells, sample))
     numbers = read_plain(cells, sample) or read_numbers(group_by_shape(cells), len(cells))
     _blank_codes(numbers.values, codes)
+    if _are_long_integers(numbers) and not cells.null_count:
+        with suppress(pa.ArrowInvalid):
+            numbers.values = cells.cast(pa.int64()).to_numpy().copy()
     if wanted is None and (text := _as_text(name, cells, sample, numbers)):
         return text
-    _keep_long_integers(numbers, cells)
     return _as_dates(name, cells, numbers, wanted) or Column(name, numbers, examples=_examples(cells, numbers.strays))
 
 
@@ -77,15 +78,18 @@ def _sample(cells: pa.ChunkedArray) -> list[str]:
     if cells.null_count > len(cells) / 2:
         cells = cells.drop_null()
     if len(cells) > _SAMPLE:
-        positions = np.linspace(0, len(cells) - 1, _SAMPLE, dtype=np.intp)
-        starts = np.cumsum([0, *map(len, cells.chunks)])
-        # Taking from a chunked array would first join its chunks.
-        wanted = np.split(positions, np.searchsorted(positions, starts[1:-1]))
-        taken = [
-            chunk.take(at - start) for chunk, at, start in zip(cells.chunks, wanted, starts, strict=False) if len(at)
-        ]
-        cells = pa.chunked_array(taken)
+        cells = pick(cells, np.linspace(0, len(cells) - 1, _SAMPLE, dtype=np.intp))
     return list(filter(None, cells.to_pylist()))
+
+
+def _read_dates(cells: pa.ChunkedArray, sample: list[str]) -> Dates:
+    if ":" in sample[0] or len(cells) < 10_000:
+        return read_dates(group_by_shape(cells), len(cells))
+    # A long column without times of day repeats a few thousand dates.
+    encoded = cells.dictionary_encode("encode")
+    days = pa.chunked_array([encoded.chunks[-1].dictionary])
+    dates = read_dates(group_by_shape(days), len(days))
+    return dates.at(np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]))
 
 
 def _examples(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[str, ...]:
@@ -107,12 +111,14 @@ def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numb
     """The column as text, if its numbers are codes or are too few."""
     if numbers.leading_zeros:
         reason = "some of its numbers start with 0, as codes do"
+    elif _are_long_integers(numbers) and (numbers.values.dtype.kind == "f") and all(map(str.isdecimal, sample)):
+        reason = "its numbers have more digits than can be kept, as long identifiers do"
     elif not len(numbers.strays):
         return None
     else:
         values = numbers.values[~np.isnan(numbers.values)]
         strays, filled = len(numbers.strays), len(numbers.strays) + len(values)
-        words, distinct = len(cells.take(numbers.strays).unique()), len(pa.array(values).unique())
+        words, distinct = len(pick(cells, numbers.strays).unique()), len(pa.array(values).unique())
         is_scale = distinct <= 10 and strays >= max(3 * words, filled / 50)  # 0, 1, 2 and 3+
         repeats_words = strays < 0.7 * filled and words <= 5 and distinct > 10
         if not is_scale and (_are_few(strays, filled) or repeats_words):
@@ -122,18 +128,15 @@ def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numb
         elif strays > filled / 2:
             return Column(name, read_text(cells, sample))
         else:
-            reason = (
-                f"{strays:,} of its {filled:,} cells are not numbers, such as “{_examples(cells, numbers.strays)[0]}”"
-            )
+            example = _examples(cells, numbers.strays)[0]
+            reason = f"it has text such as “{example}” in {strays:,} of its {filled:,} cells"
     note = offer(f"“{name}” was read as text because {reason}.", "Read as numbers", column_types={name: "number"})
     return Column(name, read_text(cells, sample), note)
 
 
-def _keep_long_integers(numbers: Numbers, cells: pa.ChunkedArray) -> None:
+def _are_long_integers(numbers: Numbers) -> bool:
     """Doubles would round 17-digit identifiers, and so merge different ones."""
-    if not (numbers.proofs or numbers.ambiguous) and np.abs(numbers.values).max() >= 2**53:
-        with suppress(pa.ArrowInvalid):
-            numbers.values = pc.cast(cells, pa.int64()).to_numpy().copy()
+    return not (numbers.proofs or numbers.ambiguous) and bool(np.fmin.reduce(numbers.values) >= 2**53)
 
 
 def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str | None) -> Column | None:

@@ -23,8 +23,9 @@ class Conventions:
         numbers = [column.content for column in columns if isinstance(column.content, Numbers)]
         dates = [column.content for column in columns if isinstance(column.content, Dates)]
         marks = Counter(n.proofs.most_common(1)[0][0] for n in numbers if n.proofs)
-        # A workbook's real numbers say nothing about the ones typed as text.
-        self.proven_mark = marks.most_common(1)[0][0] if marks and choices.sheet is None else None
+        if choices.sheet is not None:
+            del marks["."]  # a workbook's real numbers say nothing about the ones typed as text
+        self.proven_mark = marks.most_common(1)[0][0] if marks else None
         orders = {d.proof for d in dates if d.ordered} - {None}
         self.proven_order = orders.pop() if len(orders) == 1 else None
         self.markers = {m for n in numbers if n.markers and not np.isnan(n.values).all() for m in n.markers}
@@ -63,12 +64,12 @@ class Conventions:
         elif looks_grouped and not (whole >= 1000).any():
             mark, sure = _OTHER_MARK[written], delimiter == "," or written == ","
         elif written == ".":
-            mark, sure = ".", delimiter != ";"
+            mark, sure = ".", delimiter != ";" and self.choices.sheet is None
         else:
             is_decimal = delimiter == ";" or (delimiter != "," and (whole >= 1000).any())
             in_dollars = numbers.labels[:1] in (["$"], ["£"])
             mark, sure = ("," if is_decimal and not in_dollars else "."), in_dollars
-        if sure and mark == written and (known or delimiter != ";"):
+        if sure and mark == written and (known or delimiter == ","):
             return mark, []
         value = abs(numbers.values[rows[0]])
         as_decimal, as_thousands = f"{value:g}", f"{value * 1000:.0f}"

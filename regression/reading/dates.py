@@ -1,8 +1,8 @@
 """Dates and times in their usual spellings."""
 
 import re
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -73,13 +73,18 @@ class Dates:
     def settled(self, day_first: bool) -> np.ndarray:
         return self.day_first if day_first else self.month_first
 
-    @property
+    def at(self, positions: np.ndarray) -> "Dates":
+        day_first = self.day_first[positions]
+        month_first = self.month_first[positions] if self.ordered else day_first
+        return replace(self, day_first=day_first, month_first=month_first, filled=self.filled[positions])
+
+    @cached_property
     def proof(self) -> bool | None:
         """True if more cells are dates with the day first, False if fewer, None if the column cannot tell."""
         lead = np.count_nonzero(np.isnat(self.month_first)) - np.count_nonzero(np.isnat(self.day_first))
         return bool(lead > 0) if lead else None
 
-    @property
+    @cached_property
     def strays(self) -> np.ndarray:
         return np.flatnonzero(self.filled & np.isnat(self.settled(bool(self.proof))))
 

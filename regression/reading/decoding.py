@@ -11,7 +11,7 @@ from regression.reading.preparation import ENCODINGS
 from regression.reading.table import ReadingNote, offer
 
 _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "cp1250", "cp1251", "cp1252", "gb18030", "cp932", "mac_roman"]
-_SAMPLE = 8192
+_SAMPLE = 2048
 _BLOCK = 1 << 20
 
 
@@ -59,12 +59,12 @@ def _sample(content: bytes) -> bytes:
 
 
 def _detect(sample: bytes) -> str:
-    match = charset_normalizer.from_bytes(
-        sample, steps=1, chunk_size=_SAMPLE, threshold=0.5, cp_isolation=_CANDIDATES, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # The library scores text as prose, so a table of "−3.5" and "€12" looks a mess in its true encoding:
+    # hence the loose threshold, and UTF-8 ahead of the other matches.
+    matches = charset_normalizer.from_bytes(sample, threshold=2, cp_isolation=_CANDIDATES, preemptive_behaviour=False)
+    if not matches:
         raise _not_text()
-    return match.encoding
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
 def _transcode(content: bytes, encoding: str) -> tuple[bytes, bool]:

@@ -29,6 +29,10 @@ class Layout:
     first_data_row: int
     notes: list[ReadingNote]
 
+    @property
+    def choices(self) -> dict[str, int]:
+        return {"header_row": self.header_row, "first_data_row": self.first_data_row}
+
 
 def find_layout(rows: list[Row], preparation: Preparation) -> Layout:
     """`rows` are the file's first rows, with trimmed cells."""
@@ -44,7 +48,9 @@ def find_layout(rows: list[Row], preparation: Preparation) -> Layout:
     if above := [at + 1 for at in range((header_row or first) - 1) if any(rows[at])]:
         where = f"The column names are in row {header_row}" if header_row else f"The data starts in row {first}"
         text = f"{where}. Text above that ({row_listing(above)}) is not data."
-        notes.append(offer(text, f"Take the names from row {above[-1]}", header_row=above[-1]))
+        is_table = sum(head.profile.values(rows[row - 1]) > 1 for row in above) > 2
+        other = head.wide[0] + 1 if is_table else above[-1]
+        notes.append(offer(text, f"Take the names from row {other}", warning=is_table, header_row=other))
     if header_row and (between := [at + 1 for at in range(header_row, first - 1) if any(rows[at])]):
         shown = listing([f"“{cell}”" for cell in rows[between[0] - 1] if cell], 3)
         text = f"Left out as units or a second header: {row_listing(between)} ({shown})."
@@ -136,9 +142,10 @@ class _Head:
         row, above = self.rows[at], self.rows[last]
         if row == above or not (self._is_heading(at) or not self.profile.measures):
             return False
-        if at not in self.typical and self.profile.has_level(row):
+        if self._is_record(at) or (records > 2 and len(self.profile.labels(row)) == 1 and self._is_heading(last)):
             return False
-        after_gap = not any(self.rows[at - 1]) and any(self.rows[at + 1])
+        double_spaced = not any(map(any, self.rows[at + 1 : at + 6 : 2]))
+        after_gap = not any(self.rows[at - 1]) and not double_spaced
         wider = filled(row) > max(filled(earlier) + (earlier[:1] == [""]) for earlier in self.rows[:at])
         if wider or _is_detail(self.rows[at - 1]):
             return True
@@ -148,28 +155,38 @@ class _Head:
             return records < len(self.wide) / 2
         return not records and (self._continues_header(at) or not self._is_heading(last) or filled(row) > filled(above))
 
+    def _is_record(self, at: int) -> bool:
+        """Whether a row is a case, even if stray words stand where some numbers belong."""
+        row = self.rows[at]
+        if at not in self.typical and self.profile.has_level(row):
+            return True
+        return bool(self.profile.values(row)) and not self._names_years(row)
+
     def _is_heading(self, at: int) -> bool:
         row = self.rows[at]
         labels = self.profile.labels(row)
-        return len(labels) >= max(1, self.profile.values(row)) or self._names_periods(row)
+        return len(labels) >= max(1, self.profile.values(row)) or self._names_years(row) or self._counts_columns(row)
 
-    def _names_periods(self, row: Row) -> bool:
-        """Years above values that are not years, or the 0, 1, 2 that pandas writes for unnamed columns."""
+    def _numeric_names(self, row: Row) -> tuple[list[str], list[str]]:
+        """The row's numbers, and the typical cells below them."""
         named = [at for at in self.profile.measures if at < len(row) and is_value(row[at])]
-        cells = [row[at] for at in named]
-        below = [cell for at in named for cell in self.profile.columns[at] if cell]
-        if not cells or _repeats(cells) or not below:
+        return [row[at] for at in named], [cell for at in named for cell in self.profile.columns[at] if cell]
+
+    def _names_years(self, row: Row) -> bool:
+        years, below = self._numeric_names(row)
+        if not years or not all(map(_is_year, years)):
             return False
-        if all(map(_is_year, cells)):
-            lookalikes = sum(cell.isdecimal() and len(cell) == 4 for cell in below)
-            in_order = cells in (sorted(cells), sorted(cells, reverse=True))
-            steps = {int(later) - int(earlier) for earlier, later in pairwise(cells)}
-            regular = len(cells) > 2 and steps <= {1, -1, 5, 10}
-            return in_order and (
-                regular or lookalikes <= len(below) / 10 or (steps == {1} and not any(map(_is_year, below)))
-            )
-        counts = any(cells == [str(start + step) for step in range(len(cells))] for start in (0, 1))
-        return counts and len(cells) > 1 and not all(cell.isdecimal() and len(cell) < 3 for cell in below)
+        steps = {int(later) - int(earlier) for earlier, later in pairwise(years)}
+        if len(steps) == 1 and 0 not in steps and (len(years) > 2 or not any(map(_is_year, below))):
+            return not all(map(_is_year, below))
+        return sum(cell.isdecimal() and len(cell) == 4 for cell in below) <= len(below) / 10
+
+    def _counts_columns(self, row: Row) -> bool:
+        """The 0, 1, 2 that pandas writes for unnamed columns, or the numbers of questions."""
+        numbers, below = self._numeric_names(row)
+        counts = any(numbers == [str(start + step) for step in range(len(numbers))] for start in (0, 1))
+        are_small = all(cell.isdecimal() and len(cell) < 3 for cell in below)
+        return counts and len(numbers) > (4 if are_small else 2 if numbers[:1] == ["0"] else 3)
 
     def _could_name_columns(self, at: int) -> bool:
         """For a first row that has fewer words than numbers above the columns of numbers."""
@@ -187,7 +204,7 @@ class _Head:
         if any(row) and all(re.fullmatch(r":?[-=]{3,}:?|", cell) for cell in row):
             return True
         labels = profile.labels(row)
-        if not labels or profile.values(row) or (at not in self.typical and profile.has_level(row)):
+        if not labels or profile.values(row) or self._is_record(at):
             return False
         has_words = any(column < len(row) and row[column] for column in profile.texts)
         return (
@@ -200,7 +217,11 @@ class _Head:
     def _annotates(self, row: Row, above: Row) -> bool:
         """Whether `row` holds units or descriptions for the names `above`, as opposed to names under groups."""
         pairs = list(zip_longest(row, above, fillvalue=""))
-        if _is_detail(above) or any(cell and not name for cell, name in pairs[1:]):
+        if (
+            _is_detail(above)
+            or filled(above) > len(self.profile.columns)
+            or any(cell and not name for cell, name in pairs[1:])
+        ):
             return False
         labels = self.profile.labels(row)
         are_units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in labels) > len(labels)

@@ -29,6 +29,7 @@ _READINGS = {
     mark: re.compile(rf"(?:9*|9{{1,3}}([{other}{_GAPS}])(?:999\1)*999|9?9,(?:99,)+999)(?:[{mark}]9*)?")
     for mark, other in (".,", ",.")
 }
+_ACCOUNTING_ZERO = r"[$€£]\s*-|-\s*[$€£]"
 _MAGNITUDES = {"": "", "k": "e3", "K": "e3", "M": "e6", "m": "e6", "mn": "e6", "B": "e9", "bn": "e9"}
 
 
@@ -95,12 +96,15 @@ class Numbers:
 def read_plain(column: pa.ChunkedArray, sample: list[str]) -> Numbers | None:
     """The quick way, for a column that PyArrow can cast as it stands. None if it cannot."""
     shapes = {shape_of(cell): cell for cell in sample}
-    markers = {cell for cell in shapes.values() if is_missing(cell)}
+    markers = {cell for cell in shapes.values() if is_missing(cell) and not re.search(_ACCOUNTING_ZERO, cell)}
     if not all(re.fullmatch(r"[-+]?9*\.?9*([eE][-+]?9+)?", s) for s, cell in shapes.items() if cell not in markers):
         return None
     cells = blanked(column, markers) if markers else column
     try:
-        values = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in cells.cast(pa.float64()).chunks])
+        values, start = np.empty(len(cells)), 0
+        for chunk in cells.chunks:  # one at a time, so that the cast's own output stays in the cache
+            values[start : start + len(chunk)] = chunk.cast(pa.float64()).to_numpy(zero_copy_only=False)
+            start += len(chunk)
     except pa.ArrowInvalid:
         return None
     if np.count_nonzero(np.isfinite(values)) != len(cells) - cells.null_count:
@@ -133,6 +137,8 @@ def read_numbers(groups: list[Group], length: int) -> Numbers:
             numbers.values[group.rows] = np.where(np.isinf(values), np.nan, values)
             strays.append(group.rows[np.isinf(values)])
             _gather_evidence(numbers, group, form)
+        elif re.fullmatch(_ACCOUNTING_ZERO, group.shape.strip(PADDING)):
+            numbers.values[group.rows] = 0
         elif is_missing(group.shape):
             numbers.markers |= {group.first()} - {""}
         else:

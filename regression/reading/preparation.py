@@ -1,6 +1,5 @@
 """Everything the user can choose between a file and the table that is modelled. Standard library only."""
 
-from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, Self
 
@@ -55,6 +54,13 @@ def _tuple(items: Any) -> tuple[Any, ...]:
     return (items,) if isinstance(items, Value) else tuple(items)
 
 
+def _plain(value: Any) -> Any:
+    """A NumPy number as a Python one, and a date as ISO text, so that JSON and scripts can hold it."""
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    return value.item() if hasattr(value, "item") else value
+
+
 def _check_choice(kind: str, choice: object, known: Any) -> None:
     if choice not in known:
         raise unknown_name(kind, str(choice), known)
@@ -103,6 +109,7 @@ class Derived(_Record):
 
     def __post_init__(self) -> None:
         _check_choice("kind of new column", self.kind, DERIVED_KINDS)
+        self._set("threshold", _plain(self.threshold))
         for field, wanted in (("other", "second column"), ("threshold", "threshold")):
             if field in DERIVED_KINDS[self.kind] and getattr(self, field) is None:
                 raise RegressionError(f"Choose a {wanted} for the new column made from “{self.column}”.")
@@ -130,7 +137,9 @@ class Filter(_Record):
     exclude: bool = False
 
     def __post_init__(self) -> None:
-        self._set("values", _tuple(self.values))
+        self._set("values", tuple(map(_plain, _tuple(self.values))))
+        self._set("low", _plain(self.low))
+        self._set("high", _plain(self.high))
         if bool(self.values) == (self.low is not None or self.high is not None):
             raise RegressionError(f"A filter on “{self.column}” needs either values or a range.")
 
@@ -221,5 +230,5 @@ class Preparation(_Record):
 
     def extended(self, other: "Preparation") -> Self:
         """A copy that also has every option set in `other`. Steps, codes and per-column choices add to those here."""
-        given: Mapping[str, Any] = {f.name: v for f in fields(other) if (v := getattr(other, f.name)) != f.default}
+        given = {f.name: v for f in fields(other) if (v := getattr(other, f.name)) != f.default}
         return self.changed(**{k: getattr(self, k) + v if isinstance(v, tuple) else v for k, v in given.items()})

@@ -8,13 +8,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from regression.messages import row_listing
+from regression.reading.cells import Cells
+from regression.reading.table import ReadingNote, offer
+
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 
 
 def mend_quotes(text: bytes, delimiter: str, width: int) -> tuple[bytes, list[int]]:
     """The text with sound quoting, and the numbers of the rows that had to be guessed at."""
     gap = f"\\x{ord(delimiter):02x}"
-    if b'"' not in text or _is_sound(text, gap):
+    if _is_sound(text, gap):
         return text, []
     field = rf'(?: *+{_QUOTED} *+|(?! *")[^{gap}\r\n]*+)'
     record = re.compile(rf"{field}(?:{gap}{field})*+(?:\r\n?|\n|\Z)|(?P<faulty>[^\r\n]+)(?P<end>\r\n?|\n|\Z)".encode())
@@ -44,7 +48,7 @@ def _mend_line(line: str, delimiter: str, width: int) -> str:
     loose = [_unquoted(cell) for cell in line.split(delimiter)]
     readings = (
         # Quotes inside a quoted cell, bare or after a backslash.
-        [_unquoted(cell) for cell in re.findall(rf'(?:^|{gap})( *".*?" *(?={gap}|$)|[^{gap}]*)', line)],
+        [_unquoted(cell) for cell in re.findall(rf'(?:^|{gap})( *".*?(?<!\\)" *(?={gap}|$)|[^{gap}]*)', line)],
         # One quote too many or too few, beside cells that are quoted properly.
         [_unquoted(cell) for cell in re.findall(rf'(?:^|{gap})( *"[^"]*" *(?={gap}|$)|[^{gap}]*)', line)],
     )
@@ -59,3 +63,18 @@ def _unquoted(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] == '"':
         return cell[1:-1]
     return cell.strip('"') if cell.count('"') % 2 else cell
+
+
+def swallowed_rows(cells: Cells, delimiter: str) -> list[ReadingNote]:
+    """Two stray quotes can pair up, and so make one sound cell out of all the rows between them."""
+    for column in cells.columns:
+        lowest = (np.frombuffer(chunk.buffers()[2] or b"", np.uint8).min(initial=255) for chunk in column.chunks)
+        if min(lowest, default=255) > ord("\r"):
+            continue
+        breaks = pc.count_substring_regex(column, r"\r\n?|\n").fill_null(0).to_numpy()
+        separators = pc.count_substring(column, delimiter).fill_null(0).to_numpy()
+        # Such a cell holds a row's worth of separators for each line break.
+        if len(rows := cells.rows[(breaks > 0) & (separators >= breaks * max(1, len(cells.columns) - 1))]):
+            text = f"A quoted cell in {row_listing(rows)} runs over lines that look like rows of their own."
+            return [offer(text, "Ignore quotation marks", warning=True, quotes=False)]
+    return []

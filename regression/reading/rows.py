@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.messages import row_listing
-from regression.reading.cells import Cells, Grid, trimmed
+from regression.reading.cells import Cells, Grid, pick, trimmed
 from regression.reading.kinds import Profile, Row, filled, is_value, kind_of
 from regression.reading.numbers import read_numbers, spelling
 from regression.reading.preparation import Preparation
@@ -25,7 +25,9 @@ _SUMMARY = re.compile(
     rf"\b(?:{TOTALS}|all|overall|average|avg|mean|median|min(imum)?|max(imum)?|count|sd|std|stdev|среднее|平均值?)\b",
     re.IGNORECASE,
 )
-_PROSE = re.compile(r"[*#†©`(\[]|.*[:：]|(?:\S+\s+){3}|(?i:notes?|sources?|end of|generated|exported)\b")
+_NOTE = re.compile(r"[*#†©`]|.*(?::\s|:$|：)|(?i:notes?|sources?|end of|generated|exported|last updated)\b")
+_PROSE = re.compile(rf"{_NOTE.pattern}|[(\[]|(?:\S+\s+){{3}}")
+_TYPICAL = 30  # first rows that stand for the table
 _TAIL = 100
 
 
@@ -36,13 +38,16 @@ def keep_cases(grid: Grid, preparation: Preparation) -> Grid:
         notes.append(ReadingNote(f"The header appears again in {row_listing(cells.rows[repeats])}; it was left out."))
         cells = cells.without(repeats)
     if len(cells) > 1:
-        profile = Profile(cells.part(0, min(30, (len(cells) + 1) // 2)).to_lists())
+        profile = Profile(cells.part(0, min(_TYPICAL, (len(cells) + 1) // 2)).to_lists())
         if not preparation.keep_footnotes and (count := _count_footnotes(cells, profile)):
             text = f"Left out as notes below the table: {row_listing(cells.rows[-count:])}."
             notes.append(offer(text, "Keep as data", keep_footnotes=True))
             cells = cells.part(0, len(cells) - count)
         if not preparation.keep_totals:
             cells = _drop_totals(cells, profile, notes)
+    if len(grid.uneven) and len(uneven := np.intersect1d(grid.uneven, cells.rows, assume_unique=True)):
+        text = f"The number of cells differs from the header's in {row_listing(uneven)}."
+        notes.append(ReadingNote(f"{text} The values there were filled in from the left."))
     return replace(grid, cells=cells, notes=notes)
 
 
@@ -51,7 +56,7 @@ def _rows_equal_to(cells: Cells, row: Row) -> np.ndarray:
     for column, wanted in zip(cells.columns, chain(row, repeat("")), strict=False):
         if not len(positions):
             break
-        candidates = column if len(positions) == len(cells) else column.take(positions)
+        candidates = column if len(positions) == len(cells) else pick(column, positions)
         positions = positions[pc.equal(trimmed(candidates), wanted).fill_null(not wanted).to_numpy()]
     return positions
 
@@ -66,15 +71,16 @@ def _count_footnotes(cells: Cells, profile: Profile) -> int:
     tail, count = cells.part(start, len(cells)).to_lists(), 0
     usual_step = np.diff(cells.rows[start - 1 :]).min()
     width = len(profile.measures) + len(profile.texts)
+    notes_are_usual = any(map(_NOTE.match, profile.columns[0]))
     for at in reversed(range(start, len(cells))):
         row = tail[at - start]
         is_narrow, is_prose = filled(row) <= max(1, width / 2), bool(_PROSE.match(_first_cell(row)))
         misplaced = bool(row[0] and profile.labels(row[:1]))
-        if profile.values(row):
-            fits = not (misplaced and is_narrow and is_prose)  # "Last updated:, 2024"
+        if profile.values(row):  # "Source: a survey, 2024"
+            fits = not (_NOTE.match(row[0]) and filled(row) < max(3, width) and (misplaced or not notes_are_usual))
         else:
-            fits = not (profile.labels(row) or (is_narrow and width > 1)) or (profile.has_level(row) and at > 30)
-        if fits or kind_of(_first_cell(row)) != "text":
+            fits = not (profile.labels(row) or (is_narrow and width > 1))
+        if fits or kind_of(_first_cell(row)) != "text" or (at >= _TYPICAL and profile.has_level(row)):
             break
         if is_prose or (misplaced and is_narrow and width > 1) or cells.rows[at] - cells.rows[at - 1] > usual_step:
             count = len(cells) - at
@@ -112,7 +118,8 @@ def _judge_total(row: Row, rest: Cells, profile: Profile) -> bool | None:
     if not _SUMMARY.search(label):
         needed = 1 if not label and len(profile.columns) > filled(row) else 2
         checked = [at for at in numeric[:5] if _exceeds_all(row[at], profile.columns[at])]
-        if len(rest) < 4 or len(checked) < max(needed, len(numeric[:5]) / 2):
+        # Among a few small numbers, one can be the sum of the others by chance.
+        if len(rest) < (4 if label or needed == 1 else 8) or len(checked) < max(needed, len(numeric[:5]) / 2):
             return None
         return True if all(_sums_up(rest.columns[at], row[at], exactly=True) for at in checked) else None
     if profile.labels([cell if cell == label else "" for cell in row]):

@@ -3,12 +3,20 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
+from statistics import fmean
 
 from regression.reading.cells import spread
 from regression.reading.kinds import Row, is_value, kind_of
+from regression.reading.layout import HEAD_ROWS
+from regression.reading.spaces import cut_at, gutters, spaces_to_tabs
+
+Rewrite = Callable[[bytes], bytes]
+
+BY_RUNS: list[Rewrite] = [partial(spaces_to_tabs, run=1), partial(spaces_to_tabs, run=2)]
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SAMPLE_BYTES = 1 << 17
@@ -20,12 +28,13 @@ def lines_of(text: bytes, start: int = 0) -> Iterator[bytes]:
     return (line[0] for line in _LINE.finditer(text, start))
 
 
-def first_lines(text: bytes, start: int, count: int) -> list[str]:
+def first_lines(text: bytes) -> list[str]:
+    """Without blank lines and comments."""
     lines, size = [], 0
-    for line in islice(lines_of(text, start), count):
-        lines.append(line.decode())
+    for line in islice(lines_of(text), HEAD_ROWS):
+        lines.append(line.decode().removeprefix("\ufeff"))
         size += len(line)
-        if size > _SAMPLE_BYTES * (1 if len(lines) > 20 else 100):
+        if size > _SAMPLE_BYTES * (1 if len(lines) > 20 else 8):
             break
     return [line for line in lines if line.strip() and not line.startswith(("# ", "##"))] or lines
 
@@ -33,7 +42,7 @@ def first_lines(text: bytes, start: int, count: int) -> list[str]:
 def split(lines: list[str], delimiter: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # an unclosed quote can outgrow the csv module's limit
-        rows.extend(csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " "))
+        rows.extend(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     return rows
 
 
@@ -44,13 +53,37 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 def find_delimiter(lines: list[str]) -> str | None:
     """None if the file has one column."""
-    scores = {}
+    best, to_beat = None, 0.15
     for delimiter, preference in _PREFERENCE.items():
-        if any(delimiter in line for line in lines) and not _only_within_values(lines, delimiter):
-            ways = space_readings(lines).values() if delimiter == " " else [split(lines, delimiter)]
-            scores[delimiter] = preference * max(_score(rows, delimiter) for rows in ways)
-    best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] > (0.4 if best == " " else 0.15) else None
+        if (
+            preference <= to_beat
+            or not any(delimiter in line for line in lines)
+            or _only_within_values(lines, delimiter)
+        ):
+            continue
+        if delimiter == " ":
+            score, to_beat = best_space_reading(lines)[1], max(to_beat, 0.35)
+        else:
+            score = _score(lines, delimiter)
+        if preference * score > to_beat:
+            best, to_beat = delimiter, preference * score
+    return best
+
+
+def best_space_reading(lines: list[str]) -> tuple[Rewrite, float]:
+    """The best way to turn the spaces between cells into tabs, and its score."""
+    text = "".join(lines).encode()
+
+    def rewritten(way: Rewrite) -> list[str]:
+        return [line.decode() for line in lines_of(way(text))]
+
+    ways = list(BY_RUNS)
+    if not (cuts := gutters(lines)):
+        ways.append(partial(spaces_to_tabs, run=0))  # two spaces in a row enclose a blank cell
+    counts = Counter(len(row) for way in BY_RUNS for row in split(rewritten(way), "\t"))
+    if cuts and counts[len(cuts) + 1] > len(lines) / 10:
+        ways.append(partial(cut_at, cuts=cuts))
+    return max(((way, _score(rewritten(way), "\t", spaced=True)) for way in ways), key=lambda scored: scored[1])
 
 
 def _only_within_values(lines: list[str], delimiter: str) -> bool:
@@ -63,20 +96,29 @@ def _only_within_values(lines: list[str], delimiter: str) -> bool:
     return all(is_value(line) or re.fullmatch(r'"[^"]*"', line) for line in within)
 
 
-def _score(rows: list[list[str]], delimiter: str) -> float:
-    """From 0 to 1: rows should agree in length, and cells should not hold what looks like a separator."""
+def _score(lines: list[str], delimiter: str, *, spaced: bool = False) -> float:
+    """From 0 to 1: rows should agree in length, quotes should close at a separator, and cells should hide none."""
+    rows = split(lines, delimiter)
     width = usual_width(rows)
     if width == 1:
         return 0
     rows = rows[next(at for at, row in enumerate(rows) if len(row) > 1) :]
-    if delimiter == " ":
-        agreement = sum(len(row) == width for row in rows) / len(rows) - 0.01 * (len(rows[0]) != width)
-    else:
-        agreement = sum(min(len(row), width) / max(len(row), width) for row in rows if len(row) > 1) / len(rows)
-    cells = [cell.strip() for row in spread(rows, 20) for cell in row[:20] if cell.strip()]
+    lengths = [len(row) for row in rows if len(row) > 1]
+    # Any prose splits at spaces, so there only equal lengths count.
+    agreement = lengths.count(width) if spaced else sum(min(length, width) / max(length, width) for length in lengths)
+    cells = [cell.strip() for row in spread(rows, 10) for cell in row[:20] if cell.strip()]
     hidden = [_hidden_fields(cell, delimiter) for cell in cells]
     purity = 1 - 0.6 * sum(hidden) / max(1, sum(hidden) + hidden.count(0))
-    return agreement * purity * (1 if sum(len(row) > 1 for row in rows) > 1 else 0.6)
+    soundness = 1 - 0.7 * fmean(_is_misquoted(line, delimiter) for line in spread(lines, 10))
+    return agreement / len(rows) * purity * soundness * (1 if len(lengths) > 1 else 0.6)
+
+
+def _is_misquoted(line: str, delimiter: str) -> bool:
+    try:
+        next(csv.reader([line.rstrip()], delimiter=delimiter, strict=True), None)
+    except csv.Error as error:
+        return "expected after" in str(error)  # and not a cell that goes on in the next line
+    return False
 
 
 def _hidden_fields(cell: str, delimiter: str) -> int:
@@ -84,36 +126,6 @@ def _hidden_fields(cell: str, delimiter: str) -> int:
     if kind_of(cell) != "text":
         return 0
     words = cell.split()
-    if delimiter in " \t" and len(words) > 1 and all(kind_of(word) != "text" for word in words):
+    if delimiter == "\t" and len(words) > 1 and all(kind_of(word) != "text" for word in words):
         return len(words)
     return bool(re.search(r'[\t;|]|,(?! )|^"', cell))
-
-
-def space_readings(lines: list[str]) -> dict[int, list[list[str]]]:
-    """The rows when fields are parted by any run of spaces (1), by each space (0), or by two or more (2)."""
-    text = "".join(lines).encode()
-    return {
-        run: split([line.decode() for line in lines_of(spaces_to_tabs(text, run))], "\t")
-        for run in ((1, 0, 2) if b"  " in text or b" \n" in text or b"\n " in text else (1,))
-    }
-
-
-def best_space_run(lines: list[str]) -> int:
-    readings = space_readings(lines)
-    return max(readings, key=lambda run: _score(readings[run], " ") - (0.005 if run != 1 else 0))
-
-
-def spaces_to_tabs(text: bytes, run: int) -> bytes:
-    """Outside quotes, put one tab for each run of at least `run` spaces; with 0, for each space."""
-    pieces = re.split(rb'("(?<!\S")[^"\r\n]*(?:""[^"\r\n]*)*")', text) if b'"' in text else [text]
-    # One pass over all that is outside quotes, joined by a byte that UTF-8 never has.
-    outside = b"\xff".join(pieces[::2]).replace(b" " * max(run, 1), b"\t")
-    if run:
-        outside = outside.replace(b"\t ", b"\t")
-        while b"\t\t" in outside:
-            outside = outside.replace(b"\t\t", b"\t")
-        for line_end in (b"\n", b"\r"):
-            outside = outside.replace(line_end + b"\t", line_end).replace(b"\t" + line_end, line_end)
-        outside = outside.strip(b"\t")
-    pieces[::2] = outside.split(b"\xff")
-    return b"".join(pieces)

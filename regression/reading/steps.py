@@ -84,8 +84,8 @@ def _date_part(dates: pd.Series, kind: str) -> Any:
     if kind == "month":
         return _labelled(dates.dt.month - 1, dates, MONTHS)
     if kind == "weekday":
-        return _labelled(dates.dt.weekday, dates, WEEKDAYS)
-    return _labelled(dates.dt.weekday >= 5, dates, ["No", "Yes"])
+        return _labelled(dates.dt.day_of_week, dates, WEEKDAYS)
+    return _labelled(dates.dt.day_of_week >= 5, dates, ["No", "Yes"])
 
 
 def _labelled(codes: pd.Series, source: pd.Series, levels: list[str]) -> pd.Categorical:

@@ -53,7 +53,7 @@ def read_workbook(content: bytes, preparation: Preparation) -> Grid:
     if others:
         text = f"The sheet “{sheet.name}” was read. The workbook also has {listing([f'“{name}”' for name in others])}."
         notes.insert(0, offer(text, f"Read “{others[0]}”", sheet=others[0]))
-    choices = {"sheet": sheet.name, "header_row": layout.header_row, "first_data_row": first}
+    choices = {"sheet": sheet.name, **layout.choices}
     return Grid(layout.names, Cells(columns, np.arange(first, len(values) + 1)), notes, choices, sheets)
 
 

@@ -1,0 +1,78 @@
+"""Headers and rows of unequal length. A value goes under a name only when its place is certain."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regression.messages import counted, row_listing
+from regression.reading.cells import Cells, trimmed
+from regression.reading.kinds import Row
+from regression.reading.preparation import Preparation
+from regression.reading.table import ReadingNote, offer
+
+_KEY_NAME = re.compile(r"(?i)(\b|_)(id|no|nr|row|index)\b")
+
+
+def align_names(
+    names: list[str], body: list[Row], width: int, preparation: Preparation, notes: list[ReadingNote]
+) -> tuple[list[str], bool | None]:
+    """A name for each column, where most rows have `width` cells. Also says whether row names were assumed."""
+    while len(names) > width and not names[-1]:
+        names = names[:-1]
+    if len(names) == width + 1 and names[0] == "#":
+        return names[1:], None
+    full = [row for row in body if len(row) == width]
+    if not names or len(names) >= width:
+        return names, None
+    if not any(any(row[len(names) :]) for row in full):
+        return (names + [""] * width)[:width], None  # trailing separators
+    if sum(len(row) == len(names) for row in body) > len(body) / 20 and preparation.row_names is None:
+        return names, None  # the header is right, and the long rows have separators inside their values
+    row_names = preparation.row_names
+    if row_names is None:
+        firsts = [row[0] for row in full]
+        counts = firsts == [str(number + 1) for number in range(len(firsts))]
+        row_names = len(names) == width - 1 and len(set(firsts)) == len(firsts)
+        row_names &= not (counts and _KEY_NAME.search(names[0]))
+        text = f"The header has {counted(len(names), 'name')} for {width} columns, so the "
+        text += "first column was taken as row names, as R writes them." if row_names else "last has no name."
+        label = f"Start the names at the {'first' if row_names else 'second'} column"
+        notes.append(offer(text, label, warning=not (row_names and counts), row_names=not row_names))
+    return ([""] * row_names + names + [""] * width)[:width], row_names
+
+
+def assemble(
+    parts: list[Cells], width: int, hides_blanks: bool, preparation: Preparation, notes: list[ReadingNote]
+) -> tuple[Cells, list[int]]:
+    """Joins the rows of each length, the usual length first. Also lists those padded or trimmed to `width`."""
+    usual = len(parts[0].columns)
+    kept, uneven, misfits = [], [], []
+    for part in parts:
+        length = len(part.columns)
+        if (length > width or (hides_blanks and 1 < length < usual)) and not preparation.keep_misfits:
+            texts = [
+                pc.not_equal(trimmed(cells), "").fill_null(False) for cells in part.columns[width:] or part.columns
+            ]
+            unplaced = np.flatnonzero(np.any([text.to_numpy() for text in texts], axis=0))
+            misfits += part.rows[unplaced].tolist()
+            part = part.without(unplaced)
+        if length != width:
+            uneven += part.rows.tolist()
+        padding = [pa.chunked_array([pa.nulls(len(part), pa.string())])] * (width - length)
+        kept.append(Cells(part.columns[:width] + padding, part.rows))
+    if misfits:
+        cause = "a gap may be a blank cell" if hides_blanks else "a separator inside a value needs quotes around it"
+        text = f"Left out {row_listing(sorted(misfits))}, where the cells do not match the {width} columns ({cause})."
+        notes.append(offer(text, "Keep, filled from the left", warning=True, keep_misfits=True))
+    return _in_order(kept), uneven
+
+
+def _in_order(parts: list[Cells]) -> Cells:
+    if len(parts) == 1:
+        return parts[0]
+    rows = np.concatenate([part.rows for part in parts])
+    pieces = zip(*(part.columns for part in parts), strict=True)
+    columns = [pa.chunked_array([chunk for cells in piece for chunk in cells.chunks], pa.string()) for piece in pieces]
+    return Cells(columns, rows).select(np.argsort(rows, kind="stable"))
