@@ -1,5 +1,7 @@
 """Type II tests: each term after all the others that do not contain it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from scipy.linalg import null_space
@@ -15,21 +17,28 @@ from regression.numerics.arrays import Array
 
 def anova(fit: Fit) -> pd.DataFrame:
     """A row for each term: df, statistic and p_value. The statistic is F, or chi-squared for a logistic model."""
-    terms = [term for term in fit.design.terms if term.factors]
-    live = [term for term in terms if fit.span.kept[term.columns].any()]
-    to_user = fit.to_user(np.diag(fit.span.kept.astype(float)))
-    rows = []
+    terms, rows = [term for term in fit.design.terms if term.factors], []
+    live = _live(fit, terms)
     for term in terms:
         wider = [other for other in live if other.contains(term)]
-        if term not in live:
-            df, chi_squared = 0, np.nan
-        elif isinstance(fit, LogitFit) and not fit.uses_wald_tests:
+        if term in live and isinstance(fit, LogitFit) and not fit.uses_wald_tests:
             df, chi_squared = _likelihood_ratio(fit, term, [other for other in live if other not in wider])
+            p_value = joint_p_value(chi_squared, df, np.inf)
         else:
-            df, chi_squared = _wald(fit, term, wider, live, to_user)
-        statistic = chi_squared if np.isinf(fit.uncertainty.df) else chi_squared / max(df, 1)
-        rows.append((df, statistic, joint_p_value(chi_squared, df, fit.uncertainty.df)))
+            df, chi_squared, p_value = joint_test(fit, [term], wider)
+        rows.append((df, chi_squared if np.isinf(fit.uncertainty.df) else chi_squared / max(df, 1), p_value))
     return pd.DataFrame(rows, index=[term.label for term in terms], columns=["df", "statistic", "p_value"])
+
+
+def joint_test(fit: Fit, terms: list[CodedTerm], wider: Sequence[CodedTerm] = ()) -> tuple[int, float, float]:
+    """Wald's df, chi-squared and p-value for leaving out these terms, once the `wider` ones are out."""
+    given, both = _constraints(fit, list(wider)), _constraints(fit, [*wider, *_live(fit, terms)])
+    if len(given):
+        # Of the joint constraints, keep those that add to the wider terms' own.
+        lengths = np.where(fit.span.kept, fit.span.lengths, 1.0)
+        both = np.vstack([given, _beyond(both / lengths, given / lengths) * lengths])
+    df, chi_squared = len(both) - len(given), wald_statistic(fit, both, len(given))
+    return df, chi_squared, joint_p_value(chi_squared, df, fit.uncertainty.df)
 
 
 def rank_and_likelihood(fit: LogitFit, terms: list[CodedTerm]) -> tuple[int, float]:
@@ -48,28 +57,23 @@ def _likelihood_ratio(fit: LogitFit, term: CodedTerm, terms: list[CodedTerm]) ->
     return rank - lower_rank, max(2 * (with_term - without), 0.0) if rank > lower_rank else np.nan
 
 
-def _wald(
-    fit: Fit, term: CodedTerm, wider: list[CodedTerm], live: list[CodedTerm], to_user: Array
-) -> tuple[int, float]:
-    given = _constraints(fit, wider, live, to_user)
-    both = _constraints(fit, [*wider, term], live, to_user)
-    if len(given):
-        # Of the joint constraints, keep those that add to the wider terms' own.
-        lengths = np.where(fit.span.kept, fit.span.lengths, 1.0)
-        both = np.vstack([given, _beyond(both / lengths, given / lengths) * lengths])
-    return len(both) - len(given), wald_statistic(fit, both, len(given))
+def _live(fit: Fit, terms: Sequence[CodedTerm]) -> list[CodedTerm]:
+    """A wholly redundant term counts as absent, as it does in the coefficient table."""
+    return [term for term in terms if fit.span.kept[term.columns].any()]
 
 
-def _constraints(fit: Fit, terms: list[CodedTerm], live: list[CodedTerm], to_user: Array) -> Array:
+def _constraints(fit: Fit, terms: list[CodedTerm]) -> Array:
     """Independent rows that are all zero, times the fitted coefficients, when these terms can be left out."""
     span = fit.span
     own = np.array([j for term in terms for j in term.columns if span.kept[j]], dtype=int)
     if not len(own):
         return np.zeros((0, len(span.kept)))
     # Solving for the terms' own columns cancels the offsets that centring brought in.
-    rows: Array = np.linalg.solve(to_user[np.ix_(own, own)], to_user[own])
+    rows: Array = np.linalg.solve(fit.user_map[np.ix_(own, own)], fit.user_map[own])
+    if span.kept.all():
+        return rows
     # A redundant column of a term that stays can stand in for one that leaves, as states do for their region.
-    staying = [j for term in live if term not in terms for j in term.columns]
+    staying = [j for term in _live(fit, fit.design.terms) if term not in terms for j in term.columns]
     stand_ins = span.null[:, np.isin(np.flatnonzero(~span.kept), staying)]
     overlap = rows @ stand_ins
     if not overlap.any():

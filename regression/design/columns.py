@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from pandas.api import types
 
 from regression.messages import RegressionError, unknown_name
@@ -65,7 +66,7 @@ def numbers_of(column: pd.Series) -> Array:
     return np.asarray(column.to_numpy(dtype=np.float64, na_value=np.nan))
 
 
-def dates_of(days: Array) -> pd.DatetimeIndex:
+def dates_of(days: ArrayLike) -> pd.DatetimeIndex:
     """The inverse of numbers_of for dates, to the second."""
     return pd.to_datetime(np.round(np.asarray(days, dtype=float) * 86_400), unit="s")
 

@@ -19,6 +19,14 @@ from regression.numerics.arrays import Array, scattered
 from regression.numerics.matrix import ModelMatrix
 
 
+class UnknownBaselineError(RegressionError):
+    def __init__(self, column: str, baseline: str, levels: tuple[str, ...]) -> None:
+        super().__init__(
+            f"The baseline of “{column}” is not in the rows used. {unknown_name('level', baseline, levels)}"
+        )
+        self.column = column
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Design:
     spec: ModelSpec
@@ -145,6 +153,6 @@ def _learn_levels(
     if len(set(names)) < len(names):
         raise RegressionError(f"“{name}” has different values that are written alike. Store it as text.")
     if baseline is not None and baseline not in names and baseline.removesuffix(".0") not in names:
-        raise unknown_name(f"level of “{name}” in the rows used called", baseline, names)
+        raise UnknownBaselineError(name, baseline, names)
     place = 0 if baseline is None else names.index(baseline if baseline in names else baseline.removesuffix(".0"))
     return Levels(names, counts[present], place), codes if present.all() else (present.cumsum() - 1)[codes]

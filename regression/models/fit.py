@@ -53,7 +53,11 @@ class Fit(ABC):
     def _observations(self) -> pd.DataFrame: ...
 
     @abstractmethod
-    def predict(self, new: pd.DataFrame, original_units: bool = False) -> pd.DataFrame: ...
+    def predict(self, new: pd.DataFrame, original_units: bool = False, *, flags: bool = True) -> pd.DataFrame:
+        """`original_units` undoes a log or square root of the response, which makes the prediction a median.
+
+        With `flags`, the note also marks cases that are outside or unlike the data.
+        """
 
     @abstractmethod
     def link(self, linear: Array) -> tuple[Array, Array, Array]:
@@ -113,6 +117,11 @@ class Fit(ABC):
         # Centring x² brings in x. If x is redundant, its share moves to the columns that explain it.
         null = basis.to_user(self.span.null)
         return np.asarray(user - null @ np.linalg.solve(null[redundant], user[redundant]))
+
+    @cached_property
+    def user_map(self) -> Array:
+        """(p, p): the user's coefficients are this times `solution`, but for the offset."""
+        return self.to_user(np.diag(self.span.kept.astype(float)))
 
     @property
     def _reference(self) -> tuple[float, float]:

@@ -27,7 +27,7 @@ def wald_statistic(fit: Fit, rows: Array, given: int = 0) -> float:
     if not errors.all():
         return np.nan
     triangle = np.asarray(np.linalg.qr((loadings / errors[:, None]).T, mode="r"))
-    if np.abs(triangle.diagonal()).min() < (1e-7 if fit.spec.is_robust else 1e-15):
+    if np.abs(triangle.diagonal()).min() < (1e-7 if uncertainty.blind_reason else 1e-15):
         return np.nan
     scores = solve_triangular(triangle, estimates / errors, trans="T", check_finite=False)[given:]
     return float(scores @ scores)

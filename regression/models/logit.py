@@ -96,9 +96,9 @@ class LogitFit(Fit):
     def residuals(self) -> Array:
         return np.asarray(self.design.y - self.probabilities)
 
-    def predict(self, new: pd.DataFrame, original_units: bool = False) -> pd.DataFrame:
+    def predict(self, new: pd.DataFrame, original_units: bool = False, *, flags: bool = True) -> pd.DataFrame:
         """The probability of the event, with an interval made on the log-odds scale."""
-        linear = predict_linear(self, as_frame(new))
+        linear = predict_linear(self, as_frame(new), flags)
         margin = critical_value(self.spec.level, self.uncertainty.df) * linear.errors
         columns = {"prediction": linear.values, "conf_low": linear.values - margin, "conf_high": linear.values + margin}
         probabilities = {name: expit(values) for name, values in columns.items()}

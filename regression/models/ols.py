@@ -87,9 +87,8 @@ class OlsFit(Fit):
             return np.zeros(self.design.n)
         return (self.design.y - self.offset) - self.design.matrix.times(self.solution.high)
 
-    def predict(self, new: pd.DataFrame, original_units: bool = False) -> pd.DataFrame:
-        """`original_units` undoes a log or square root of the response, which makes the prediction a median."""
-        linear = predict_linear(self, as_frame(new))
+    def predict(self, new: pd.DataFrame, original_units: bool = False, *, flags: bool = True) -> pd.DataFrame:
+        linear = predict_linear(self, as_frame(new), flags)
         critical = critical_value(self.spec.level, self.uncertainty.df)
         confidence = critical * linear.errors
         spread = critical * np.hypot(linear.errors, self.rse / np.sqrt(self._weights_of(new)))
@@ -97,7 +96,7 @@ class OlsFit(Fit):
         margins |= {"pred_low": -spread, "pred_high": spread}
         columns = {name: linear.values + margin for name, margin in margins.items()}
         transform = self.spec.response.transform
-        if transform != "log" and (linear.values < 0).any() and self.design.y.min() >= 0:
+        if flags and transform != "log" and (linear.values < 0).any() and self.design.y.min() >= 0:
             linear.remarks.add(linear.values < 0, f"This is negative, which “{self.spec.response.text()}” never is.")
         if original_units and transform:
             with np.errstate(over="ignore"):

@@ -24,7 +24,7 @@ class LinearPrediction:
     remarks: Remarks
 
 
-def predict_linear(fit: Fit, new: pd.DataFrame, *, flags: bool = True) -> LinearPrediction:
+def predict_linear(fit: Fit, new: pd.DataFrame, flags: bool) -> LinearPrediction:
     cases = encode_cases(fit.design, new)
     values, errors = np.full((2, len(new)), np.nan)
     with np.errstate(over="ignore", invalid="ignore"):

@@ -1,0 +1,50 @@
+"""Warnings about the choice of predictors: IDs, copies of the response, and blanks that change who is studied."""
+
+import numpy as np
+import pandas as pd
+
+from regression.design.columns import column_in
+from regression.design.design import Design
+from regression.messages import Note, counted
+from regression.numerics.arrays import Array
+from regression.reading.hints import is_copy, is_identifier
+
+MANY_ROWS = 0.1  # As a share of the rows that would otherwise be used.
+UNLIKE = 0.3  # In standard deviations of the response.
+
+
+def predictor_cautions(data: pd.DataFrame, response: str, predictors: tuple[str, ...]) -> list[Note]:
+    """Needs no fit, since such a predictor often prevents one."""
+    texts = []
+    for name in predictors:
+        if is_copy(column_in(data, name), column_in(data, response)):
+            texts.append(f"“{name}” is a copy of the response “{response}”, so a perfect fit tells you nothing.")
+        elif is_identifier(column_in(data, name)):
+            texts.append(f"“{name}” looks like an ID: it names rows and measures nothing. Remove it as a predictor.")
+    return [Note(text, warning=True) for text in texts]
+
+
+def blank_cautions(design: Design) -> list[Note]:
+    """For each predictor whose blanks alone cost many rows, or rows with an unusual response."""
+    if not design.left_out:
+        return []
+    reasons = np.bincount(np.concatenate(list(design.left_out.values())))
+    notes = []
+    for column in (name for name in design.spec.predictors if name in design.left_out):
+        lost = design.left_out[column][reasons[design.left_out[column]] == 1]
+        share, difference = len(lost) / (len(lost) + design.n), _difference(design, lost)
+        if share >= MANY_ROWS or difference:
+            text = f"Using “{column}” drops {counted(len(lost), 'row')} ({share:.0%}) where it is blank.{difference}"
+            notes.append(Note(text, warning=True))
+    return notes
+
+
+def _difference(design: Design, lost: Array) -> str:
+    if not len(lost):
+        return ""
+    kept, dropped = design.response.raw.values[design.rows], design.response.raw.values[lost]
+    gap = abs(dropped.mean() - kept.mean()) / kept.std()
+    if gap < UNLIKE or gap < 3 * np.sqrt(1 / len(lost) + 1 / design.n):
+        return ""
+    what = f"“{design.spec.response.column}” averages" if design.event is None else f"the share of “{design.event}” is"
+    return f" They are unlike the rest: {what} {dropped.mean():.4g} there and {kept.mean():.4g} in the rows used."

@@ -1,0 +1,83 @@
+"""Average marginal effects for any model: analytic slopes, differences from the baseline, delta-method errors."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from regression.design.design import Design
+from regression.design.variables import FUNCTIONS
+from regression.models.fit import Fit
+from regression.numerics.arrays import Array
+from regression.numerics.matrix import Block, ModelMatrix, Variable
+
+
+def marginal_effects(fit: Fit) -> pd.DataFrame:
+    """A row for each numeric predictor and each level but the baseline, averaged over the rows used."""
+    design, effects = fit.design, {}
+    is_linear = design.spec.model == "ols"
+    slopes = None if is_linear else fit.link(fit.linear(design.matrix))[1:]
+    for name in design.spec.predictors:
+        if name in design.numbers:
+            effects[name] = _average_slope(fit, name, slopes)
+        if name in design.levels:
+            levels = design.levels[name]
+            means = [_average_at_level(fit, name, level, is_linear) for level in range(len(levels.names))]
+            for level, (label, mean) in enumerate(zip(levels.names, means, strict=True)):
+                if level != levels.baseline:
+                    effects[f"{name}[{label}]"] = mean - means[levels.baseline]
+    table = np.array(list(effects.values())).reshape(len(effects), design.matrix.p + 1)
+    table[~np.isfinite(table).all(axis=1)] = np.nan  # The slope of a square root at zero.
+    return fit.infer(table[:, 0], table[:, 1:], list(effects))
+
+
+def slope_matrix(design: Design, matrix: ModelMatrix, column: str) -> ModelMatrix:
+    """The derivative of each of the matrix's entries with respect to one predictor, by the product rule."""
+    variables, blocks = list(matrix.variables), []
+    for place, source in enumerate(design.basis.sources):
+        if source.column != column:
+            continue
+        own = matrix.variables[place]
+        slope = FUNCTIONS[source.transform].slope if source.transform else np.ones_like
+        variables.append(Variable(own.values, slope, scale=own.scale))
+        blocks += [
+            replace(block, variables=(*block.variables[:i], len(variables) - 1, *block.variables[i + 1 :]))
+            for block in matrix.blocks
+            for i, variable in enumerate(block.variables)
+            if variable == place
+        ]
+    return _only(replace(matrix, variables=tuple(variables)), blocks)
+
+
+def _average_slope(fit: Fit, column: str, link_slopes: tuple[Array, Array] | None) -> Array:
+    """The effect followed by its gradient, as (1 + p,)."""
+    design, coefficients = fit.design, fit.solution.high
+    derivative = slope_matrix(design, design.matrix, column)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        direct = derivative.transposed_times(np.ones(design.n) if link_slopes is None else link_slopes[0])
+        gradient = direct
+        if link_slopes is not None:
+            gradient = direct + design.matrix.transposed_times(link_slopes[1] * derivative.times(coefficients))
+        return np.asarray(np.append(direct @ coefficients, gradient) / design.n)
+
+
+def _average_at_level(fit: Fit, column: str, level: int, is_linear: bool) -> Array:
+    """The mean prediction with every row set to this level, followed by its gradient; up to a constant."""
+    matrix, place = fit.design.matrix, list(fit.design.levels).index(column)
+    codes = list(matrix.codes)
+    codes[place] = np.broadcast_to(level, matrix.length)
+    matrix = replace(matrix, codes=tuple(codes))
+    if is_linear:
+        # Other terms cancel in a difference, and without an interaction every row gives the same one.
+        matrix = _only(matrix, [block for block in matrix.blocks if place in block.categories])
+        if not matrix.variables and all(block.categories == (place,) for block in matrix.blocks):
+            matrix = matrix.subset(np.arange(1))
+    means, slopes, _ = fit.link(matrix.times(fit.solution.high))
+    return np.asarray(np.append(means.mean(), matrix.transposed_times(slopes) / matrix.n))
+
+
+def _only(matrix: ModelMatrix, blocks: list[Block]) -> ModelMatrix:
+    """With these blocks alone, and none of the variables that they do not need."""
+    needed = sorted({variable for block in blocks for variable in block.variables})
+    renumbered = tuple(replace(block, variables=tuple(map(needed.index, block.variables))) for block in blocks)
+    return replace(matrix, variables=tuple(matrix.variables[i] for i in needed), blocks=renumbered)

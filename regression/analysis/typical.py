@@ -1,0 +1,112 @@
+"""Round, typical values of each predictor, and made-up cases built from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import floor, log10
+
+import numpy as np
+import pandas as pd
+
+from regression.design.cases import encode_cases
+from regression.design.columns import dates_of
+from regression.design.design import Design
+from regression.design.spec import columns_of
+from regression.models.fit import Fit
+from regression.models.fitting import refit
+from regression.numerics.arrays import Array, scattered
+
+SAMPLE_ROWS = 20_000
+
+Value = float | str  # A number, a date in days, or a level's name.
+Case = Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Where a numeric predictor's values lie: near the 10th, 50th and 90th percentiles, and a round change in it."""
+
+    low: float
+    middle: float
+    high: float
+    step: float
+
+
+@dataclass(frozen=True, eq=False)
+class Typical:
+    fit: Fit  # Without wholly redundant terms, which could not be held fixed while their twins move.
+    case: Case
+    spreads: dict[str, Spread]
+
+    def levels(self, column: str, most: int) -> list[str]:
+        """The commonest levels, in their own order."""
+        levels = self.fit.design.levels[column]
+        return [levels.names[i] for i in np.sort(np.argsort(-levels.counts, kind="stable")[:most])]
+
+    def contrasting_values(self, column: str, most: int) -> Sequence[Value]:
+        if column not in self.spreads:
+            return self.levels(column, most)
+        spread = self.spreads[column]
+        return sorted({spread.low, spread.middle, spread.high})
+
+    def extent(self, column: str) -> tuple[float, float]:
+        values = self.fit.design.numbers[column][self.fit.design.rows]
+        return float(values.min()), float(values.max())
+
+    def partners(self, column: str) -> list[str]:
+        """The predictors that share a term with this one."""
+        shared = (f for term in self.fit.design.terms if column in columns_of(term.factors) for f in term.factors)
+        return [name for name in columns_of(shared) if name != column]
+
+    def frame(self, changes: Mapping[str, Value | Array | Sequence[Value]], count: int) -> pd.DataFrame:
+        """`count` cases, typical but for `changes`."""
+        columns = {}
+        for name, value in {**self.case, **changes}.items():
+            values = np.broadcast_to(np.asarray(value, dtype=float if name in self.spreads else object), count)
+            is_date = name in self.spreads and self.fit.design.kinds[name] == "date"
+            columns[name] = dates_of(values) if is_date else values
+        return pd.DataFrame(columns, index=range(count))
+
+
+def typical_values(fit: Fit) -> Typical:
+    terms = [term for term in fit.design.terms if term.factors]
+    live = tuple(term.factors for term in terms if fit.span.kept[term.columns].any())
+    if len(live) < len(terms) and (live or fit.spec.intercept):
+        fit = refit(fit, terms=live)
+    design = fit.design
+    rows = design.matrix.subset(scattered(design.n, SAMPLE_ROWS)).rows
+    spreads = {
+        name: _spread(values[rows].astype(float), design.kinds[name] == "date")
+        for name, values in design.numbers.items()
+        if name not in design.levels
+    }
+    case: dict[str, Value] = {name: spread.middle for name, spread in spreads.items()}
+    case |= {name: levels.names[levels.counts.argmax()] for name, levels in design.levels.items()}
+    typical = Typical(fit, {name: case[name] for name in design.spec.predictors}, spreads)
+    if design.levels and fit.span.null.size and not fit.determines(encode_cases(design, typical.frame({}, 1)).matrix):
+        return replace(typical, case={**typical.case, **_levels_that_occur_together(design)})
+    return typical
+
+
+def _levels_that_occur_together(design: Design) -> dict[str, str]:
+    finest = max(design.levels, key=lambda name: len(design.levels[name].names))
+    row = np.argmax(design.codes(finest) == design.levels[finest].counts.argmax())
+    return {name: levels.names[design.codes(name)[row]] for name, levels in design.levels.items()}
+
+
+def _spread(values: Array, is_date: bool) -> Spread:
+    values.sort()
+    low, middle, high = (float(values[round(share * (len(values) - 1))]) for share in (0.1, 0.5, 0.9))
+    if low == high:
+        low, high = float(values[0]), float(values[-1])
+    width = high - low or 1.0
+    step = 10.0 ** floor(log10(width / 2))
+    if is_date or (values == np.round(values)).all():
+        step = max(step, 1.0)
+
+    def tidy(value: float) -> float:
+        # Two digits of the width, or of the value if that is smaller: rounding must not turn 0.003 into a log of 0.
+        rounded = round(value, 1 - floor(log10(min(width, abs(value) or width))))
+        rounded = float(round(rounded)) if is_date and width > 10 else rounded
+        return rounded if values[0] <= rounded <= values[-1] else value
+
+    return Spread(tidy(low), tidy(middle), tidy(high), 365.0 if is_date and width > 730 else step)

@@ -1,0 +1,129 @@
+"""The changes that toggles, suggestions and remedies make to a ModelSpec. Each returns a new one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regression.design.columns import codes_of, column_in, kind_of, level_name
+from regression.design.formula import parse_formula
+from regression.design.response import is_two_valued
+from regression.design.spec import Factor, ModelSpec, Term, columns_of, distinct
+
+
+def natural_model(response: pd.Series) -> str:
+    return "logit" if kind_of(response) == "text" or is_two_valued(response) else "ols"
+
+
+def with_response(spec: ModelSpec | None, column: str, data: pd.DataFrame) -> ModelSpec:
+    """A two-valued or text response switches to logistic regression."""
+    spec = ModelSpec(Factor(column)) if spec is None else without_predictors(spec, column)
+    spec = replace(spec, response=Factor(column), event=None, firth=False)
+    if natural_model(column_in(data, column)) == "logit":
+        return replace(spec, model="logit", weights=None)
+    return replace(spec, model="ols")
+
+
+def with_formula(spec: ModelSpec | None, formula: str, data: pd.DataFrame) -> ModelSpec:
+    """Keeps the options, unless the response changes to one that they do not suit."""
+    typed = parse_formula(formula, data.columns, **(spec.options if spec else {}))
+    if spec is None or typed.response.column != spec.response.column:
+        return replace(with_response(typed, typed.response.column, data), response=typed.response)
+    return typed
+
+
+def with_predictors(spec: ModelSpec, columns: Sequence[str], data: pd.DataFrame) -> ModelSpec:
+    """Text comes in as dummies, with the commonest level as the baseline."""
+    texts = [name for name in columns if kind_of(column_in(data, name)) == "text"]
+    spec = _with_terms(spec, [*spec.terms, *((Factor(name),) for name in columns)])
+    for name in texts:
+        spec = as_categories(spec, name, data)
+    return spec
+
+
+def without_predictors(spec: ModelSpec, *columns: str) -> ModelSpec:
+    return _with_terms(spec, (term for term in spec.terms if set(columns).isdisjoint(columns_of(term))))
+
+
+def carried_over(spec: ModelSpec, before: pd.DataFrame, after: pd.DataFrame) -> ModelSpec | None:
+    """The model once the data is prepared differently: less the columns that are gone, and true to new types."""
+    response = spec.response.column
+    if response not in after:
+        return None
+    gone = [name for name in spec.columns if name not in after]
+    cleared: dict[str, Any] = {name: None for name in ("weights", "cluster", "time") if getattr(spec, name) in gone}
+    spec = replace(without_predictors(spec, *gone), **cleared) if gone else spec
+    for name in spec.columns:
+        if name not in before or (kind := kind_of(after[name])) == kind_of(before[name]):
+            continue
+        if name == response:
+            spec = with_response(spec, name, after)
+        elif name in spec.predictors:
+            spec = as_categories(spec, name, after) if kind == "text" else with_form(spec, Factor(name))
+    return spec
+
+
+def forms(spec: ModelSpec) -> dict[str, Factor]:
+    """How each predictor enters the model, with its highest power."""
+    found: dict[str, Factor] = {}
+    for factor in (factor for term in spec.terms for factor in term):
+        first = found.setdefault(factor.column, factor)
+        if factor.power > first.power:
+            found[factor.column] = replace(first, power=factor.power)
+    return found
+
+
+def with_form(spec: ModelSpec, form: Factor) -> ModelSpec:
+    """Let a predictor enter as `form` in all its terms, with each power up to form.power."""
+    terms = [
+        tuple(replace(form, power=factor.power) if factor.column == form.column else factor for factor in term)
+        for term in spec.terms
+        if all(factor.power <= form.power for factor in term if factor.column == form.column)
+    ]
+    added = range(forms(spec)[form.column].power + 1, form.power + 1)
+    return _with_terms(spec, [*terms, *((replace(form, power=power),) for power in added)])
+
+
+def as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec:
+    """Dummies, with the commonest level as the baseline."""
+    codes, values = codes_of(column_in(data, column))
+    # Count where the response is known, or the baseline might be a level with no usable row.
+    counts = np.bincount(codes[(codes >= 0) & column_in(data, spec.response.column).notna().to_numpy()])
+    if not len(counts):
+        return with_form(spec, Factor(column, categorical=True))
+    return with_baseline(spec, column, level_name(values[counts.argmax()]))
+
+
+def with_baseline(spec: ModelSpec, column: str, level: str) -> ModelSpec:
+    spec = with_form(spec, Factor(column, categorical=True))
+    return replace(spec, baselines=tuple(sorted({**dict(spec.baselines), column: level}.items())))
+
+
+def interactions(spec: ModelSpec) -> list[tuple[str, ...]]:
+    """The sets of columns that share a term, each in the order of spec.predictors."""
+    groups = (tuple(sorted(columns_of(term), key=spec.predictors.index)) for term in spec.terms)
+    return [group for group in dict.fromkeys(groups) if len(group) > 1]
+
+
+def with_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
+    """Add the interaction of these predictors, and every lower one that it rests on."""
+    factors = [replace(forms(spec)[column], power=1) for column in columns]
+    lower = (term for size in range(1, len(factors) + 1) for term in combinations(factors, size))
+    return _with_terms(spec, [*spec.terms, *lower])
+
+
+def without_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
+    """Remove it, and every higher one that rests on it."""
+    return _with_terms(spec, (term for term in spec.terms if not set(columns) <= set(columns_of(term))))
+
+
+def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
+    """Goes through the formula, so that the spec is exactly what its text would give."""
+    # A predictor's squares follow it, so that toggling one never reorders the predictors.
+    listed = distinct(terms)
+    order = {column: place for place, column in enumerate(columns_of(f for term in listed for f in term))}
+    ordered = sorted(listed, key=lambda term: (len(term), order[term[0].column] if len(term) == 1 else 0))
+    return parse_formula(replace(spec, terms=tuple(ordered)).formula, **spec.options)
