@@ -1,0 +1,35 @@
+"""CSV for spreadsheets, where a cell that starts with = would otherwise run as a formula."""
+
+import io
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+# A sign is harmless before a plain number, which a column of text may well hold.
+_FORMULA_START = r"^(\s*[=@＝＠＋－]|[\t\r]|\s*[+-].)"
+_PLAIN_NUMBER = r"^\s*[+-][\d.,]+([eE][+-]?\d+)?%?\s*$"
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with a byte order mark, which Excel needs. Text that could run gets a leading apostrophe."""
+    names = _inert(pa.array(map(str, frame.columns), pa.string())).to_pylist()
+    columns = [_cells(frame.iloc[:, place]) for place in range(frame.shape[1])]
+    content = io.BytesIO()
+    content.write("\ufeff".encode())
+    csv.write_csv(pa.Table.from_arrays(columns, names), content)
+    return content.getvalue()
+
+
+def _cells(column: pd.Series) -> pa.Array:
+    if column.dtype.kind in "iufb":
+        return pa.array(column, from_pandas=True)
+    return _inert(pa.array(column.astype("str"), from_pandas=True).cast(pa.string()))
+
+
+def _inert(text: pa.Array) -> pa.Array:
+    could_run = pc.and_not(
+        pc.match_substring_regex(text, _FORMULA_START), pc.match_substring_regex(text, _PLAIN_NUMBER)
+    )
+    return pc.if_else(could_run, pc.binary_join_element_wise("'", text, ""), text)

@@ -1,0 +1,84 @@
+"""Numbers and values as people read them."""
+
+from collections.abc import Mapping
+from math import floor, isinf, isnan, log10
+
+import numpy as np
+
+from regression.analysis.typical import Value
+from regression.design.columns import dates_of, level_name
+from regression.design.design import Design
+from regression.messages import listing
+
+BLANK = "–"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """At least `digits` significant digits, and every whole digit up to a trillion."""
+    if isnan(value):
+        return BLANK
+    if value == 0 or isinf(value):
+        return "0" if value == 0 else "∞" if value > 0 else "−∞"
+    exponent = floor(log10(abs(float(f"{value:.{digits - 1}e}")))) if abs(value) < 1e300 else 300
+    if -5 <= exponent < 12:
+        return f"{value:,.{max(digits - 1 - exponent, 0)}f}".replace("-", "−")
+    return f"{value:.{digits - 1}e}".replace("e+", "e").replace("-", "−")
+
+
+def exact(value: float) -> str:
+    """A value that someone chose or typed, in full. Four-digit numbers get no comma, since they may be years."""
+    return format(value, ",.12g" if abs(value) >= 10_000 else ".12g").replace("-", "−")
+
+
+def count(value: float) -> str:
+    return BLANK if isnan(value) else f"{value:,.0f}"
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% for a share that is neither."""
+    if isnan(share):
+        return BLANK
+    if 0 < share < 0.0001 or 0.999 < share < 1:
+        return "under 0.01%" if share < 0.5 else "over 99.9%"
+    return f"{number(100 * share, 3 if 0.99 < share < 1 else 2)}%"
+
+
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else BLANK if isnan(value) else f"{value:.3f}"
+
+
+def p_phrase(value: float) -> str:
+    return f"p {'' if value < 0.001 else '= '}{p_value(value)}"
+
+
+def level_text(level: float) -> str:
+    return f"{100 * level:.10g}%"
+
+
+def digits_for(value: float, uncertainty: float) -> int:
+    """Enough digits to show the first of the uncertainty, from two to six."""
+    if not (value and uncertainty > 0 and np.isfinite(value * uncertainty)):
+        return 3
+    return int(np.clip(floor(log10(abs(value))) - floor(log10(uncertainty)) + 1, 2, 6))
+
+
+def value_text(design: Design, column: str, value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    return level_name(dates_of(np.array([value]))[0]) if design.kinds[column] == "date" else exact(value)
+
+
+def case_text(design: Design, case: Mapping[str, Value], most: int = 6) -> str:
+    """'Radio is 23 and Region is North'."""
+    return listing([f"{name} is {value_text(design, name, value)}" for name, value in case.items()], most)
+
+
+def outcome_name(design: Design) -> str:
+    """What is predicted, in its own units."""
+    name = design.spec.response.column
+    return name if design.event is None else f"chance that {name} is {design.event}"
+
+
+def sentence(text: str) -> str:
+    """For text that starts with our own words: a column's name keeps its letter case."""
+    return text[:1].upper() + text[1:]
