@@ -1,0 +1,86 @@
+"""Tables, fits and what follows from them, computed once for each visitor and freed when they leave."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from regression.design.spec import ModelSpec
+from regression.models.fit import Fit
+from regression.models.fitting import fit_model
+from regression.reading.preparation import Preparation
+from regression.reading.read import parse, prepare
+from regression.reading.table import Table
+from regression.ui.state import Source, work
+
+Result = TypeVar("Result")
+MOST_RESULTS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Memo:
+    _results: dict[Hashable, Any] = field(default_factory=dict, kw_only=True, repr=False)
+
+    def get(self, function: Callable[..., Result], *arguments: Hashable, **options: Any) -> Result:
+        """function(*arguments, **options), computed once. `options`, such as a progress bar, are not in the key."""
+        key = (function, arguments)
+        result: Result = self._results.pop(key) if key in self._results else function(*arguments, **options)
+        self._results[key] = result
+        while len(self._results) > MOST_RESULTS:
+            del self._results[next(iter(self._results))]
+        return result
+
+
+@dataclass(frozen=True, eq=False)
+class Data(Memo):
+    source: Source
+    preparation: Preparation
+    parsed: Table  # Before merges, new columns, filters and exclusions.
+    table: Table
+
+    def of_frame(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """function(table.data, *arguments), computed once."""
+        return self.get(_call_on_frame, function, self.table, *arguments)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(Memo):
+    data: Data
+    fit: Fit
+
+
+def load(source: Source, preparation: Preparation) -> Data:
+    return _data(source.digest, repr(preparation), source, preparation)
+
+
+def current_data() -> Data:
+    source = work().source
+    assert source is not None
+    return load(source, work().preparation)
+
+
+def analyse(data: Data, spec: ModelSpec) -> Analysis:
+    return _analysis(data.source.digest, repr(data.preparation), repr(spec), data, spec)
+
+
+def _call_on_frame(function: Callable[..., Any], table: Table, *arguments: Hashable) -> Any:
+    return function(table.data, *arguments)
+
+
+# Keys are a digest of the bytes and the text of the settings. Streamlit does not hash arguments named with "_".
+@st.cache_resource(scope="session", max_entries=2, show_spinner="Reading the file…", show_time=True)
+def _parsed(digest: str, options: str, _source: Source, _reading: Preparation) -> Table:
+    return parse(_source.content, _reading)
+
+
+@st.cache_resource(scope="session", max_entries=2, show_spinner=False)
+def _data(digest: str, steps: str, _source: Source, _preparation: Preparation) -> Data:
+    reading = _preparation.reading()
+    parsed = _parsed(digest, repr(reading), _source, reading)
+    return Data(_source, _preparation, parsed, prepare(parsed, _preparation))
+
+
+@st.cache_resource(scope="session", max_entries=4, show_spinner="Fitting the model…", show_time=True)
+def _analysis(digest: str, steps: str, model: str, _data: Data, _spec: ModelSpec) -> Analysis:
+    return Analysis(_data, fit_model(_spec, _data.table.data))

@@ -1,0 +1,79 @@
+"""Widgets that edit the visitor's work, and the standard ways to show a table or a chart."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from regression.messages import RegressionError
+from regression.ui import state, text
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotly.graph_objects import Figure
+
+    from regression.present.tables import ResultTable
+
+MOST_TABLE_ROWS = 300
+
+
+def guarded(action: Callable[..., object], *arguments: Any) -> Callable[[], None]:
+    """A callback whose RegressionError becomes a message. Callbacks run before the page, outside its handler."""
+
+    def callback() -> None:
+        try:
+            action(*arguments)
+        except RegressionError as error:
+            state.tell(str(error), "error")
+
+    return callback
+
+
+def bound(
+    widget: Callable[..., Any], *arguments: Any, key: str, value: Any, on_edit: Callable[[Any], object], **more: Any
+) -> None:
+    """A widget that always shows `value` and reports edits, so that it holds no state of its own to go stale."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(*arguments, key=key, on_change=guarded(lambda: on_edit(st.session_state[key])), **more)
+
+
+def button(label: str, action: Callable[..., object], *arguments: Any, **more: Any) -> None:
+    """`label` is literal text."""
+    st.button(text.literal(label), on_click=guarded(action, *arguments), **more)
+
+
+def tabs(views: Mapping[str, Callable[..., object]], key: str, *arguments: Any) -> None:
+    """A tab for each label. Only the open one's view is called, with `arguments`."""
+    # The labels are part of the key: a tab that is gone must not stay selected.
+    drawn = st.tabs(list(views), key="|".join([key, *views]), on_change="rerun")
+    for view, tab in zip(views.values(), drawn, strict=True):
+        if tab.open:
+            with tab:
+                view(*arguments)
+
+
+def chart(figure: Figure, key: str, caption: str = "", **more: Any) -> Any:
+    config = {"displaylogo": False, "showSendToCloud": False}
+    selection = st.plotly_chart(figure, key=key, config=config, **more)
+    text.caption(caption)
+    return selection
+
+
+def table(result: ResultTable) -> None:
+    st.html(f'<div class="scroll">{result.html(MOST_TABLE_ROWS)}</div>')
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container():
+            text.caption(f"{result.caption} {result.overflow(MOST_TABLE_ROWS)}".strip())
+        download_csv(result.title, lambda: result.values)
+
+
+def download_csv(title: str, make: Callable[[], pd.DataFrame], label: str = "CSV", kind: Any = "tertiary") -> None:
+    """The file is built on the click. `make` runs outside the session, so it must not read its state."""
+    from regression.present.spreadsheet import csv_bytes
+
+    name = f"{title.lower().replace(' ', '-')}.csv"
+    options: dict[str, Any] = {"key": f"download {title}", "type": kind, "icon": ":material/download:"}
+    st.download_button(label, lambda: csv_bytes(make()), name, "text/csv", on_click="ignore", **options)
