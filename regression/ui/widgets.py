@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from regression.present.tables import ResultTable
 
 MOST_TABLE_ROWS = 300
+PREVIEW_ROWS, PREVIEW_COLUMNS = 500, 200
+DATE_LIMITS = ("1700-01-01", "2200-01-01")  # Streamlit would allow only ten years around the first value.
 
 
 def guarded(action: Callable[..., object], *arguments: Any) -> Callable[[], None]:
@@ -70,9 +72,19 @@ def table(result: ResultTable) -> None:
         download_csv(result.title, lambda: result.values)
 
 
+def preview(frame: pd.DataFrame) -> None:
+    """The start of a table of rows, under their numbers in the file."""
+    shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    # A slice of a categorical would still send every level to the browser.
+    as_text = [name for name, dtype in shown.dtypes.items() if dtype.kind == "O"]
+    st.dataframe(shown.astype(dict.fromkeys(as_text, "str")), placeholder="")
+    part = f"The first {len(shown):,} rows and {shown.shape[1]:,} columns. " if shown.shape != frame.shape else ""
+    text.caption(f"{part}Row numbers are the ones that a spreadsheet shows.")
+
+
 def download_csv(title: str, make: Callable[[], pd.DataFrame], label: str = "CSV", kind: Any = "tertiary") -> None:
     """The file is built on the click. `make` runs outside the session, so it must not read its state."""
-    from regression.present.spreadsheet import csv_bytes
+    from regression.present.exports.csv_file import csv_bytes
 
     name = f"{title.lower().replace(' ', '-')}.csv"
     options: dict[str, Any] = {"key": f"download {title}", "type": kind, "icon": ":material/download:"}
