@@ -1,18 +1,19 @@
 """Regression from a spreadsheet: `import regression as rg`."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from regression.messages import RegressionError as RegressionError
+from typing import Any
 
 # Loaded on first use, so that the app's first page does not wait for pandas and SciPy.
 _HOMES = {
     "RegressionError": "messages",
     "Preparation": "reading.preparation",
+    "Derived": "reading.preparation",
+    "Filter": "reading.preparation",
+    "Merge": "reading.preparation",
     "Table": "reading.table",
     "read_table": "reading.read",
     "ModelSpec": "design.spec",
+    "parse_formula": "design.formula",
     "ols": "models.ols",
     "logit": "models.logit",
     "knn": "models.knn",

@@ -60,6 +60,10 @@ class ModelSpec:
             raise unknown_name("kind of errors", str(self.errors), get_args(Errors))
         if self.cluster is not None and self.errors not in ("classical", "HC1"):
             raise RegressionError(f"Choose either clustered errors or {self.errors} errors; they cannot be combined.")
+        if self.model == "ols" and (self.firth or self.event is not None):
+            raise RegressionError("An event and Firth's fit apply to logistic models only.")
+        if self.model == "logit" and self.weights is not None:
+            raise RegressionError("Weights apply to linear models only. Remove them to fit a yes/no outcome.")
         if self.response.column in self.predictors:
             raise RegressionError(
                 f"“{self.response.column}” is the response, so it cannot also be a predictor. Remove it on the right."

@@ -28,5 +28,6 @@ def refit(fit: Fit, positions: Array | None = None, **changes: Any) -> Fit:
     for column, level in design.spec.baselines:
         if positions is None or np.any(design.codes(column)[positions] == design.levels[column].baseline):
             baselines.append((column, level))
-    spec = replace(design.spec, **{"baselines": tuple(baselines), "event": design.event, **changes})
+    event = design.event if design.spec.model == "logit" else None
+    spec = replace(design.spec, **{"baselines": tuple(baselines), "event": event, **changes})
     return fit_model(spec, design.frame(positions, spec.columns))

@@ -145,8 +145,6 @@ def logit(
 def fit_logit(design: Design) -> LogitFit:
     spec, name = design.spec, design.spec.response.column
     require_enough_rows(design, 1 if design.matrix.p <= 500 else design.matrix.p)
-    if spec.weights is not None:
-        raise RegressionError("Weights apply to linear models only. Remove them to fit a yes/no outcome.")
     if design.y.min() == design.y.max():
         raise RegressionError(
             f"The response “{name}” is constant: {'every' if design.y[0] else 'no'} row used is “{design.event}”, "

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from regression.design.formula import parse_formula
@@ -19,19 +18,22 @@ MOST_CHARACTERS = 4_000
 def to_parameters(spec: ModelSpec) -> dict[str, str]:
     """`model` is the formula; the spec's own `model` is `kind`."""
     options = {name: str(value) for name, value in spec.options.items() if name != "model"}
-    kind = {"kind": spec.model} if spec.model != "ols" else {}
-    return {"model": spec.formula, **kind, **options} if len(spec.formula) <= MOST_CHARACTERS else {}
+    return {"model": spec.formula, "kind": spec.model, **options} if len(spec.formula) <= MOST_CHARACTERS else {}
 
 
 def from_parameters(parameters: dict[str, str], data: pd.DataFrame) -> ModelSpec:
-    from regression.design.columns import column_in, kind_of
+    from regression.design.columns import column_in
+    from regression.design.edits import natural_model
 
     options: dict[str, Any] = {name: parameters[name] for name in OPTIONS if name in parameters}
-    options |= {"model": parameters.get("kind", "ols"), "firth": options.get("firth", "").lower() in ("true", "1")}
+    options["firth"] = options.get("firth", "").lower() in ("true", "1")
     try:
         options["level"] = float(options.get("level", ModelSpec.level))
     except ValueError:
         raise RegressionError(f"The confidence level “{options['level']}” is not a number.") from None
+    response = column_in(data, parse_formula(parameters["model"], data.columns).response.column)
+    options["model"] = parameters.get("kind") or natural_model(response)
     spec = parse_formula(parameters["model"], data.columns, **options)
-    kinds = [kind_of(column_in(data, name)) for name in spec.columns]
-    return replace(spec, model="logit") if kinds[0] == "text" and "kind" not in parameters else spec
+    for name in spec.columns:
+        column_in(data, name)
+    return spec

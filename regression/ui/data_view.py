@@ -1,6 +1,7 @@
 """The Data page's views of a table: notes on its reading, a preview, its columns and their correlations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -13,7 +14,6 @@ from regression.ui.cache import Data
 from regression.ui.preparing import prepare_with
 from regression.ui.samples import SAMPLES
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 500, 200
 MOST_NOTES = 30
 
 
@@ -29,28 +29,22 @@ def headline(data: Data) -> None:
     notes([note for note in [*data.table.notes, *data.of_frame(missing_code_hints)] if note.warning], "warning")
 
 
-def notes(items: Sequence[ReadingNote], key: str) -> None:
-    """Each with its button for the other reading."""
+def notes(items: Sequence[ReadingNote], key: str, apply: Callable[[Callable[..., Any]], object] = prepare_with) -> None:
+    """Each with its button for the other reading, which hands the note's change to `apply`."""
     for place, note in enumerate(items[:MOST_NOTES]):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             with st.container():
                 text.alert(note) if note.warning else text.prose(note.text)
             if note.label:
-                widgets.button(note.label, prepare_with, note.apply, key=f"{key} {place}")
+                widgets.button(note.label, apply, note.apply, key=f"{key} {place}")
     if len(items) > MOST_NOTES:
         with st.expander(f"{len(items) - MOST_NOTES:,} more"):
             text.prose([note.text for note in items[MOST_NOTES:]])
 
 
 def preview(data: Data) -> None:
-    frame = data.table.data
-    shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    # A slice of a categorical would still send every level to the browser.
-    st.dataframe(shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str")), height=400, placeholder="")
-    part = f"The first {len(shown):,} rows and {shown.shape[1]:,} columns. " if shown.shape != frame.shape else ""
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text.caption(f"{part}Row numbers are the ones that a spreadsheet shows.")
-        widgets.download_csv("Data", lambda: frame)
+    widgets.preview(data.table.data)
+    widgets.download_csv("Data", lambda: data.table.data)
 
 
 def columns(data: Data) -> None:

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from regression.design import edits
 from regression.design.columns import kind_of
+from regression.design.response import is_two_valued
 from regression.design.spec import Factor, ModelSpec
 from regression.present.words import level_text
 from regression.ui import state, widgets
 from regression.ui.cache import Data
 
+_MODELS = {"logit": "An S-curve (logistic)", "ols": "A straight line (least squares)"}
 _SCALES = {"": "As it is", "log": "Its log", "sqrt": "Its square root"}
 _ERRORS = {
     "classical": "Equal spread (classical)",
@@ -37,6 +40,9 @@ def model_options(data: Data, spec: ModelSpec) -> None:
     if not folder.open:
         return
     with folder:
+        if spec.model == "logit" or data.of_frame(_is_yes_or_no, spec.response.column):
+            plain = {"event": None, "firth": False, "weights": None, "response": Factor(spec.response.column)}
+            _option(st.selectbox, "Kind of model", spec, "model", list(_MODELS), format_func=_MODELS.get, also=plain)
         if spec.model == "ols":
             widgets.bound(
                 st.selectbox,
@@ -98,3 +104,7 @@ def _errors(data: Data, spec: ModelSpec) -> None:
         column("Count some rows more (weights)", "weights", ("number",), "No")
     else:
         _option(st.checkbox, "Keep odds ratios finite (Firth's fit)", spec, "firth")
+
+
+def _is_yes_or_no(frame: pd.DataFrame, column: str) -> bool:
+    return is_two_valued(frame[column])

@@ -5,6 +5,7 @@ import streamlit as st
 from regression.analysis.classification import Roc, calibration, roc
 from regression.analysis.importance import importance
 from regression.analysis.typical import typical_values
+from regression.models.fit import Fit
 from regression.models.logit import LogitFit
 from regression.present import fit_tables, result_plots
 from regression.present.findings import findings
@@ -33,6 +34,12 @@ def details(analysis: Analysis) -> None:
     widgets.tabs(tabs, "model", analysis)
 
 
+def cutoff_slider(fit: Fit) -> float:
+    """One value for every page."""
+    label = text.literal(f"Predict “{fit.design.event}” when the chance is at least (cut-off)")
+    return st.slider(label, 0.0, 1.0, 0.5, 0.01, key="cutoff", persist_state="session")
+
+
 def _coefficients(analysis: Analysis) -> None:
     widgets.table(fit_tables.coefficient_table(analysis.fit))
     if analysis.fit.spec.terms and st.toggle("Show them as a plot"):
@@ -59,9 +66,7 @@ def _classification(analysis: Analysis) -> None:
     fit = analysis.fit
     assert isinstance(fit, LogitFit)
     curve = analysis.get(_roc, fit)
-    cutoff = st.slider(
-        text.literal(f"Predict “{fit.event}” when the chance is at least (cut-off)"), 0.0, 1.0, 0.5, 0.01
-    )
+    cutoff = cutoff_slider(fit)
     widgets.table(fit_tables.confusion_table(fit, curve.confusion(cutoff)))
     left, right = st.columns(2)
     with left:

@@ -16,7 +16,11 @@ def data() -> Data:
     work = state.work()
     if work.source is None:
         st.title("Regression Workbench", anchor=False)
-        if work.waiting:
+        if work.saved:
+            text.alert(
+                f"The saved analysis is ready. Now open its data, {work.saved.file_name}, or a newer file.", "info"
+            )
+        elif work.waiting:
             text.alert(f"Open your data, and this model will be fitted to it: {work.waiting['model']}", "info")
         else:
             text.prose(

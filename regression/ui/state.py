@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 
 from regression.design.spec import ModelSpec
 from regression.reading.preparation import Preparation
+
+if TYPE_CHECKING:
+    from regression.present.exports.saved import SavedAnalysis
 
 MOST_UNDO_STEPS = 50
 
@@ -38,6 +41,7 @@ class Work:
     next_page: str | None = None
     address: dict[str, str] = field(default_factory=dict)  # The URL's parameters as last seen.
     waiting: dict[str, str] = field(default_factory=dict)  # A URL's model, until data with its columns arrives.
+    saved: SavedAnalysis | None = None  # Likewise, a saved analysis that was opened before its data.
 
 
 def work() -> Work:

@@ -100,7 +100,7 @@ def _removable(description: str, label: str, key: str | None = None, **without: 
 def _limit(label: str, column: pd.Series) -> float | str | None:
     if kind_of(column) == "number":
         return st.number_input(label, value=None, format="%g", step=1.0, placeholder="A number")
-    day = st.date_input(label, None, "1700-01-01", "2200-01-01", format="YYYY-MM-DD")
+    day = st.date_input(label, None, *widgets.DATE_LIMITS, format="YYYY-MM-DD")
     return day.isoformat() if day else None
 
 

@@ -1,0 +1,1 @@
+"""Files to hand over: one report rendered several ways, a script, and the saved analysis."""
