@@ -38,7 +38,7 @@ def code_terms(terms: tuple[Term, ...], intercept: bool, levels: Mapping[str, Le
             # A category gives up its baseline when the rest of the term is already in the model.
             rest = frozenset(term) - {factor}
             drops_baseline = not rest or rest in earlier or any(rest <= other for other in earlier)
-            if drops_baseline and needs_constant:
+            if needs_constant:  # With no intercept, the first category keeps every level.
                 drops_baseline = needs_constant = False
             own = levels[factor.column]
             chosen[factor.column] = [i for i in range(len(own.names)) if i != own.baseline or not drops_baseline]

@@ -14,6 +14,7 @@ from tests.data import A, close, sample
         ("g * h", "Intercept g[b] g[c] h[high] g[b]:h[high] g[c]:h[high]"),
         ("x:g", "Intercept x:g[a] x:g[b] x:g[c]"),
         ("h + h:g", "Intercept h[high] h[low]:g[b] h[high]:g[b] h[low]:g[c] h[high]:g[c]"),
+        ("h:x + g:h - 1", "h[low]:x h[high]:x h[low]:g[b] h[high]:g[b] h[low]:g[c] h[high]:g[c]"),
         ("x + h + g - 1", "x h[low] h[high] g[b] g[c]"),
         ('C(g, baseline="b") + log(u)^2', "Intercept g[a] g[c] log(u)^2"),
     ],
