@@ -21,6 +21,8 @@ def scattered(count: int, most: int) -> Array:
 
 def row_lengths(rows: Array) -> Array:
     """Safe from overflow and underflow, whatever a column's units."""
+    if rows.size <= 500:
+        return np.asarray(np.hypot.reduce(rows, axis=1, initial=0.0))
     with np.errstate(over="ignore"):
         lengths: Array = np.sqrt(np.vecdot(rows, rows))
     if len(lengths) and not 1e-140 < lengths.min() <= lengths.max() < 1e140:

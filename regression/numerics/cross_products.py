@@ -1,7 +1,8 @@
 """X'WX of a ModelMatrix, summed chunk by chunk, in plain or double-double precision."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import add
 
 import numpy as np
 
@@ -9,33 +10,30 @@ from regression.numerics.arrays import Array
 from regression.numerics.matrix import Chunk, ModelMatrix
 from regression.numerics.wide import Wide, exact_product
 
-# Gives the square roots of a chunk's weights.
+# Gives the square roots of a chunk's weights. It may be called from several threads.
 Weigher = Callable[[Chunk], Array]
 
 
 def cross_products(matrix: ModelMatrix, weigh: Weigher | None) -> Array:
-    half = np.zeros((matrix.p + 1, matrix.p + 1))
-    for chunk in matrix.chunks():
-        if weigh:
-            np.multiply(chunk.values, weigh(chunk), out=chunk.values)
-        _add_half(chunk, chunk.values, chunk.values, half)
-    total: Array = half[:-1, :-1] + half[:-1, :-1].T
-    return total
+    def add_up(chunks: Iterator[Chunk]) -> Array:
+        half = np.zeros((matrix.p + 1, matrix.p + 1))
+        for chunk in chunks:
+            if weigh:
+                np.multiply(chunk.values, weigh(chunk), out=chunk.values)
+            _add_half(chunk, chunk.values, chunk.values, half)
+        return half[:-1, :-1]
+
+    half = reduce(add, matrix.in_parts(add_up))
+    return np.asarray(half + half.T)
 
 
 def precise_cross_products(matrix: ModelMatrix, weigh: Weigher | None) -> Wide:
-    def half_of(chunk: Chunk, left: Array, right: Array) -> Array:
-        return _add_half(chunk, left, right, np.zeros((matrix.p + 1, matrix.p + 1)))
-
-    half = None
-    # Each chunk costs several p x p sums, so many levels call for long chunks.
-    coded = sum(len(block.filled) for block in matrix.blocks if not block.is_dense)
-    for chunk in matrix.chunks(precise=True, at_least=min(max(2048, coded**2 // 4), 8_000_000 // len(matrix.blocks))):
-        values = Wide(chunk.values, chunk.low)
+    def half_of(chunk: Chunk) -> Wide:
+        values, shape = Wide(chunk.values, chunk.low), (matrix.p + 1, matrix.p + 1)
         slices = (values * weigh(chunk) if weigh else values).slices()
-        part = exact_product(partial(half_of, chunk), slices, slices)
-        half = part if half is None else half + part
-    assert half is not None
+        return exact_product(lambda left, right: _add_half(chunk, left, right, np.zeros(shape)), slices, slices)
+
+    half = reduce(add, matrix.in_parts(lambda chunks: reduce(add, map(half_of, chunks)), precise=True))
     return (half + half.T)[:-1, :-1]
 
 
@@ -44,11 +42,11 @@ def _add_half(chunk: Chunk, left: Array, right: Array, half: Array) -> Array:
     dense, d = chunk.dense_columns, len(chunk.dense_columns)
     half[dense[:, None], dense] += 0.5 * (left[:d] @ right[:d].T)
     cells, width = half.reshape(-1), len(half)
-    spots = [columns % width for columns in chunk.sparse_columns]
+    spots = chunk.sparse_columns
     for line, columns in enumerate(spots, start=d):
         for column, values in zip(dense, left, strict=False):
             np.add.at(half[column], columns, values * right[line])
         for others, values in zip(spots[: line - d], left[d:], strict=False):
-            np.add.at(cells, others * width + columns, values * right[line])
+            np.add.at(cells, others * width + np.where(columns < 0, width - 1, columns), values * right[line])
         np.add.at(cells[:: width + 1], columns, 0.5 * left[line] * right[line])
     return half

@@ -9,11 +9,12 @@ from regression.messages import RegressionError
 from regression.numerics.arrays import Array
 from regression.numerics.cross_products import Weigher, cross_products, precise_cross_products
 from regression.numerics.matrix import ModelMatrix, Variable
+from regression.numerics.threads import one_blas_thread
 from regression.numerics.whitening import inverse_root, precise_inverse_root
 from regression.numerics.wide import Wide, rounded, times_exactly
 
 # Extra precision costs about a millisecond up to these sizes, so it is always used there.
-SMALL_CELLS, SMALL_COLUMNS = 20_000, 40
+SMALL_CELLS, SMALL_COLUMNS = 5_000, 40
 # A plain pass is kept if it loses at most five of its 16 digits.
 MOST_LOSS = 1e5
 # The resolution of the double-double sums, as a share of a column's length. It also covers 15-digit text.
@@ -47,6 +48,7 @@ class LeastSquares:
     total_weight: float
 
 
+@one_blas_thread()
 def least_squares(
     matrix: ModelMatrix, response: Variable, weigh: Weigher | None = None, *, step_only: bool = False
 ) -> LeastSquares:
@@ -74,7 +76,7 @@ def _solve(gram: Any, augmented: ModelMatrix, step_only: bool) -> LeastSquares |
     scale = np.ldexp(1.0, -np.frexp(lengths)[1]) if precise else np.ones(p + 2)
     if precise:
         gram = times_exactly(gram, np.outer(scale, scale))
-    root, kept = _whiten(gram[:p, :p], (rounding * scale)[:p])
+    root, kept = _whiten(gram[:p, :p], (rounding * scale)[:p], _largest_category(augmented)[:p])
     if root is None:
         return None
 
@@ -113,12 +115,12 @@ def _solve(gram: Any, augmented: ModelMatrix, step_only: bool) -> LeastSquares |
     )
 
 
-def _whiten(gram: Any, rounding: Array) -> tuple[Any, Array]:
+def _whiten(gram: Any, rounding: Array, apart: Array) -> tuple[Any, Array]:
     """The inverse root and the columns kept. Columns of zeros (empty cells) are set aside first, at no cost."""
     kept = rounded(gram).diagonal() > 0
     live = np.flatnonzero(kept)
     if len(live) < len(kept):
-        part, kept[live] = _whiten(gram[live[:, None], live], rounding[live])
+        part, kept[live] = _whiten(gram[live[:, None], live], rounding[live], apart[live])
         if part is None:
             return None, kept
         zeros = np.zeros((len(kept), kept.sum()))
@@ -127,7 +129,14 @@ def _whiten(gram: Any, rounding: Array) -> tuple[Any, Array]:
         return root, kept
     if isinstance(gram, Wide):
         return precise_inverse_root(gram, rounding)
-    return inverse_root(gram, rounding, MOST_LOSS), kept
+    return inverse_root(gram, rounding, MOST_LOSS, apart=apart if apart.any() else None), kept
+
+
+def _largest_category(matrix: ModelMatrix) -> Array:
+    """Marks the columns of the widest block that is kept as codes, if there is one."""
+    marked, widest = np.zeros(matrix.p, dtype=bool), max(matrix.blocks, key=lambda block: len(block.filled))
+    marked[widest.filled] = not widest.is_dense
+    return marked
 
 
 def _relative_rounding(matrix: ModelMatrix) -> Array:

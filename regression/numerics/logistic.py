@@ -1,6 +1,7 @@
 """Logistic regression by Newton's method: each step is a weighted least-squares problem."""
 
 from dataclasses import dataclass, replace
+from math import fsum
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def _step(matrix: ModelMatrix, y: Array, coefficients: Array) -> tuple[LeastSqua
         return np.asarray(np.sqrt(odds) / inverse)
 
     solved = least_squares(matrix, Variable(y), weigh, step_only=True)
-    log_likelihood = -float(sum(losses.values()))
+    log_likelihood = -fsum(losses.values())
     return solved, log_likelihood, log_likelihood
 
 

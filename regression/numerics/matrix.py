@@ -3,14 +3,17 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from operator import mul
-from typing import Any
+from operator import add, mul
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from regression.numerics.arrays import Array
+from regression.numerics.threads import CORES, in_parallel
 from regression.numerics.wide import Wide, times_exactly
+
+Result = TypeVar("Result")
 
 CHUNK_CELLS = 250_000
 MOST_DENSE_DUMMIES = 6  # Up to here, 0/1 columns in BLAS beat sums by code.
@@ -106,34 +109,62 @@ class ModelMatrix:
 
     def times(self, coefficients: Array) -> Array:
         """X b, as (n,) or (n, k)."""
-        result = np.empty((self.n, *coefficients.shape[1:]))
-        for chunk in self.chunks():
-            result[chunk.span] = chunk.times(coefficients).T
-        return result
+        return self.map_rows(lambda chunk: chunk.times(coefficients).T, coefficients.shape[1:])
 
     def transposed_times(self, vector: Array) -> Array:
         """X' v, as (p,)."""
-        total = np.zeros(self.p + 1)
-        for chunk in self.chunks():
-            d, part = len(chunk.dense_columns), vector[chunk.span]
-            np.add.at(total, chunk.dense_columns, chunk.values[:d] @ part)
-            for columns, values in zip(chunk.sparse_columns, chunk.values[d:], strict=True):
-                np.add.at(total, columns, values * part)
-        return total[:-1]
 
-    def chunks(self, precise: bool = False, at_least: int = 2048) -> Iterator[Chunk]:
+        def add_up(chunks: Iterator[Chunk]) -> Array:
+            total = np.zeros(self.p + 1)
+            for chunk in chunks:
+                d, part = len(chunk.dense_columns), vector[chunk.span]
+                np.add.at(total, chunk.dense_columns, chunk.values[:d] @ part)
+                for columns, values in zip(chunk.sparse_columns, chunk.values[d:], strict=True):
+                    np.add.at(total, columns, values * part)
+            return total[:-1]
+
+        return reduce(add, self.in_parts(add_up))
+
+    def map_rows(self, function: Callable[[Chunk], Array], shape: tuple[int, ...] = ()) -> Array:
+        """The function's results for each chunk, joined into (n, *shape)."""
+        result = np.empty((self.n, *shape))
+
+        def fill(chunks: Iterator[Chunk]) -> None:
+            for chunk in chunks:
+                result[chunk.span] = function(chunk)
+
+        self.in_parts(fill)
+        return result
+
+    def in_parts(self, work: Callable[[Iterator[Chunk]], Result], precise: bool = False) -> list[Result]:
+        """Run `work` on the chunks of one stretch of rows for each core that pays its way."""
+        cells = self.n * max(self._layout[0], 1)
+        # Each part may keep p x p sums of its own.
+        parts = max(1, min(CORES, cells // max(2 * CHUNK_CELLS, 8 * self.p**2)))
+        stretches = [range(self.n * i // parts, self.n * (i + 1) // parts) for i in range(parts)]
+        return in_parallel(lambda stretch: work(self.chunks(stretch, precise)), stretches)
+
+    def chunks(self, stretch: range | None = None, precise: bool = False) -> Iterator[Chunk]:
         """The rows in order. Each chunk's memory is reused for the next."""
-        height, homes = self._layout
-        size = max(1, min(self.n, max(at_least, CHUNK_CELLS // (max(height, 1) * (4 if precise else 1)))))
+        stretch, (height, homes) = range(self.n) if stretch is None else stretch, self._layout
+        size = max(1, min(len(stretch), self._chunk_rows(precise)))
         dense_columns = np.concatenate([b.filled for b in self.blocks if b.is_dense] or [np.arange(0)])
         scratch = np.zeros((max([height - 1, *homes]) + 1, size))
-        for start in range(0, self.n, size):
-            span = slice(start, min(start + size, self.n))
+        for start in stretch[::size]:
+            span = slice(start, min(start + size, stretch.stop))
             rows = span if self.rows is None else self.rows[span]
             values = self._read(rows, scratch[:, : span.stop - start], precise)
             sparse_columns = self._multiply_out(rows, values)
             high, low = (values.high, values.low[:height]) if precise else (values, None)
             yield Chunk(span, high[:height], low, dense_columns, sparse_columns)
+
+    def _chunk_rows(self, precise: bool) -> int:
+        height = max(self._layout[0], 1)
+        if not precise:
+            return max(2048, CHUNK_CELLS // height)
+        # Each precise chunk costs several p x p sums, so many levels call for long chunks.
+        coded = sum(len(block.filled) for block in self.blocks if not block.is_dense)
+        return max(2048, CHUNK_CELLS // (4 * height), min(coded**2 // 4, 8_000_000 // height))
 
     @cached_property
     def _ordered_blocks(self) -> list[Block]:

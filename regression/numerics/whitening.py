@@ -10,17 +10,17 @@ from regression.numerics.wide import Wide
 MOST_INFLATION_TO_POLISH = 1e10
 
 
-def inverse_root(gram: Array, rounding: Array, most_inflation: float, basis: Array | None = None) -> Array | None:
-    """The upper-triangular W in plain precision, or None if columns are nearly dependent.
+def inverse_root(
+    gram: Array, rounding: Array, most_inflation: float, basis: Array | None = None, apart: Array | None = None
+) -> Array | None:
+    """W in plain precision, or None if columns are nearly dependent.
 
     `rounding` is the length of each input column's rounding error; `basis` gives gram's columns in terms of those.
+    `apart` marks columns that share no row, as a category's do. W is triangular once those come first.
     """
-    if not len(gram):
-        return gram
-    factor, failed = lapack.dpotrf(gram.T, lower=True)
-    if failed:
-        return None
-    root: Array = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T
+    root = _cholesky_inverse(gram) if apart is None else _inverse_around(gram, apart)
+    if root is None or not len(root):
+        return root
     with np.errstate(over="ignore", invalid="ignore"):
         inflation = np.vecdot(root, root) * gram.diagonal()
         noise = rounding @ np.abs(root if basis is None else basis @ root)
@@ -48,6 +48,26 @@ def precise_inverse_root(gram: Wide, rounding: Array, basis: Array | None = None
     whole = Wide(np.zeros((size, kept.sum())))
     whole[head, :rank], whole[head, rank:], whole[tail, rank:] = first, -(explained @ second), second
     return whole, kept
+
+
+def _cholesky_inverse(gram: Array) -> Array | None:
+    if not len(gram):
+        return gram
+    factor, failed = lapack.dpotrf(gram.T, lower=True)
+    return None if failed else np.asarray(lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T)
+
+
+def _inverse_around(gram: Array, apart: Array) -> Array | None:
+    """Columns that share no row need no factorising, so a thousand levels cost no more than one."""
+    own, rest = np.flatnonzero(apart), np.flatnonzero(~apart)
+    diagonal, overlap = gram[own, own], gram[np.ix_(own, rest)]
+    explained = overlap / diagonal[:, None]
+    inner = _cholesky_inverse(gram[np.ix_(rest, rest)] - overlap.T @ explained)
+    if inner is None:
+        return None
+    root = np.zeros(gram.shape)
+    root[own, own], root[np.ix_(own, rest)], root[np.ix_(rest, rest)] = diagonal**-0.5, -explained @ inner, inner
+    return root
 
 
 def _polished(gram: Wide, root: Wide) -> Wide:

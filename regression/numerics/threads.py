@@ -1,0 +1,55 @@
+"""Work on several cores, with BLAS held to one thread in each.
+
+BLAS's own threads wait for each other by spinning. Beside a busy browser that made fits ten times slower.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
+
+_lock, _limit = Lock(), ExitStack()
+_holders: list[None] = []
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The limit is process-wide, so it is lifted only when the last of any overlapping callers is done."""
+    with _lock:
+        if not _holders:
+            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+        _holders.append(None)
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders.pop()
+            if not _holders:
+                _limit.close()
+
+
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    with one_blas_thread():
+        if len(items) < 2:
+            return [work(item) for item in items]
+        with ThreadPoolExecutor(CORES) as pool:
+            # NumPy's error settings live in the context, which a new thread does not inherit.
+            return [job.result() for job in [pool.submit(copy_context().run, work, item) for item in items]]
+
+
+@cache
+def _libraries() -> Any:
+    import scipy.linalg  # noqa: F401  SciPy brings its own BLAS, which must be loaded to be found.
+
+    return ThreadpoolController()
