@@ -38,8 +38,8 @@ class Cells:
         return Cells([pa.chunked_array(chunks, pa.string()) for chunks in pieces], self.rows[positions])
 
     def to_lists(self) -> list[list[str]]:
-        columns = [trimmed(column).fill_null("").to_pylist() for column in self.columns]
-        return [list(row) for row in zip(*columns, strict=True)]
+        rows = zip(*(column.to_pylist() for column in self.columns), strict=True)
+        return [[cell.strip(PADDING) if cell else "" for cell in row] for row in rows]
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,14 @@ from regression.reading.cells import blanked, pick, trimmed
 from regression.reading.dates import Dates, dates_from_numbers, read_dates
 from regression.reading.kinds import kind_of
 from regression.reading.levels import Text, read_text
-from regression.reading.numbers import Numbers, read_numbers, read_plain, spelling
+from regression.reading.numbers import Numbers, read_numbers, spelling
+from regression.reading.plain import plain_dates, plain_numbers
 from regression.reading.preparation import Preparation
 from regression.reading.shapes import group_by_shape, shape_of
 from regression.reading.table import ReadingNote, offer
 
 _SAMPLE = 100
+_SHORT_CHUNK = 5000  # cells; a wide file comes in chunks so short that the calls would cost more than the work
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|дата)($|[\W_])|日期")
 
 
@@ -36,26 +38,34 @@ def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> 
         if stored := _stored(name, cells, wanted, codes):
             return stored
         cells = cells.cast(pa.string())
+    if len(cells) < _SHORT_CHUNK * cells.num_chunks:
+        cells = pa.chunked_array([cells.combine_chunks()])
     if codes:
         cells = blanked(trimmed(cells), codes)
     sample = _sample(cells)
-    kinds = Counter(kind_of(cell).split()[0] for cell in sample)
+    shapes, kinds = _survey(sample)
     guess = "date" if kinds["date"] > kinds["number"] else "number"
     if wanted == "text" or (wanted is None and kinds[guess] < kinds["text"] / 3):
         return Column(name, read_text(cells, sample))
     if wanted != "number" and guess == "date":
-        dates = _read_dates(cells, sample)
+        dates = plain_dates(cells, shapes) or _read_dates(cells, sample)
         if wanted or _are_few(len(dates.strays), int(dates.filled.sum())):
             return Column(name, dates, examples=_examples(cells, dates.strays))
         return Column(name, read_text(cells, sample))
-    numbers = read_plain(cells, sample) or read_numbers(group_by_shape(cells), len(cells))
-    _blank_codes(numbers.values, codes)
-    if _are_long_integers(numbers) and not cells.null_count:
-        with suppress(pa.ArrowInvalid):
-            numbers.values = cells.cast(pa.int64()).to_numpy().copy()
+    numbers = plain_numbers(cells, shapes) or read_numbers(group_by_shape(cells), len(cells))
+    numbers.values = _without_codes(numbers.values, codes)
     if wanted is None and (text := _as_text(name, cells, sample, numbers)):
         return text
     return _as_dates(name, cells, numbers, wanted) or Column(name, numbers, examples=_examples(cells, numbers.strays))
+
+
+def _survey(sample: list[str]) -> tuple[list[str], Counter[str]]:
+    """The shapes of the cells that are not missing, and how many cells there are of each kind."""
+    shapes = Counter(shape_of("\0".join(cell[:500] for cell in sample)).split("\0"))
+    kinds: Counter[str] = Counter()
+    for shape, count in shapes.items():
+        kinds[kind_of(shape).split()[0]] += count
+    return [shape for shape in shapes if kind_of(shape) != "missing"], kinds
 
 
 def _stored(name: str, cells: pa.ChunkedArray, wanted: str | None, codes: tuple[str, ...]) -> Column | None:
@@ -65,12 +75,10 @@ def _stored(name: str, cells: pa.ChunkedArray, wanted: str | None, codes: tuple[
         return Column(name, Dates(moments, moments, ~np.isnat(moments))) if wanted in (None, "date") else None
     if wanted not in (None, "number"):
         return None
-    values = cells.to_numpy().astype(np.float64 if codes or cells.null_count else cells.type.to_pandas_dtype())
-    strays = np.flatnonzero(np.isinf(values))
-    if values.dtype.kind == "f":
+    values = cells.to_numpy().copy()
+    if len(strays := np.flatnonzero(np.isinf(values))):
         values[strays] = np.nan
-        _blank_codes(values, codes)
-    return Column(name, Numbers(values, strays=strays), examples=("inf",))
+    return Column(name, Numbers(_without_codes(values, codes), strays=strays), examples=("inf",))
 
 
 def _sample(cells: pa.ChunkedArray) -> list[str]:
@@ -96,11 +104,13 @@ def _examples(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[str, ...]:
     return tuple(dict.fromkeys(cells[at].as_py().strip()[:40] for at in strays[:20].tolist()))
 
 
-def _blank_codes(values: np.ndarray, codes: tuple[str, ...]) -> None:
-    """So that the code -999 also catches -999.0."""
+def _without_codes(values: np.ndarray, codes: tuple[str, ...]) -> np.ndarray:
+    """By value, so that the code -999 also catches -999.0."""
     for code in codes:
         with suppress(ValueError):
-            values[values == float(code.replace("−", "-"))] = np.nan
+            if (coded := values == float(code.replace("−", "-"))).any():
+                values = np.where(coded, np.nan, values)
+    return values
 
 
 def _are_few(strays: int, filled: int) -> bool:
@@ -111,7 +121,7 @@ def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numb
     """The column as text, if its numbers are codes or are too few."""
     if numbers.leading_zeros:
         reason = "some of its numbers start with 0, as codes do"
-    elif _are_long_integers(numbers) and (numbers.values.dtype.kind == "f") and all(map(str.isdecimal, sample)):
+    elif _are_long_integers(numbers, sample):
         reason = "its numbers have more digits than can be kept, as long identifiers do"
     elif not len(numbers.strays):
         return None
@@ -134,9 +144,9 @@ def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numb
     return Column(name, read_text(cells, sample), note)
 
 
-def _are_long_integers(numbers: Numbers) -> bool:
+def _are_long_integers(numbers: Numbers, sample: list[str]) -> bool:
     """Doubles would round 17-digit identifiers, and so merge different ones."""
-    return not (numbers.proofs or numbers.ambiguous) and bool(np.fmin.reduce(numbers.values) >= 2**53)
+    return numbers.values.dtype.kind == "f" and all(len(cell) > 16 and cell.isdecimal() for cell in sample or [""])
 
 
 def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str | None) -> Column | None:

@@ -132,6 +132,11 @@ def _fill(dates: Dates, rows: np.ndarray, match: re.Match[str], parts: dict[str,
         dates.day_first[rows] = dates.month_first[rows] = days + clock
 
 
+def in_calendar(moments: np.ndarray) -> np.ndarray:
+    """False for 0001-01-01 and 9999-12-31, which databases write for "unknown"."""
+    return np.asarray((moments >= _MONTH_STARTS[0]) & (moments < _MONTH_STARTS[-1]))
+
+
 def calendar_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     """NaT where there is no such day: 31 February must not roll over into March."""
     valid = (year >= _FIRST_YEAR) & (year <= _LAST_YEAR) & (month >= 1) & (month <= 12) & (day >= 1)

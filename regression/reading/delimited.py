@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -21,7 +21,7 @@ from regression.reading.formats import check_width
 from regression.reading.kinds import Row
 from regression.reading.layout import HEAD_ROWS, find_layout
 from regression.reading.preparation import Preparation
-from regression.reading.quoting import mend_quotes, swallowed_rows
+from regression.reading.quoting import has_simple_quotes, mend_quotes, swallowed_rows
 from regression.reading.ragged import align_names, assemble
 from regression.reading.table import ReadingNote
 
@@ -34,13 +34,17 @@ class _Dialect:
     delimiter: str
     quotes: bool
     hides_blanks: bool = False  # with runs of spaces between cells, a short row may lack any of them
+    spans_lines: bool = False  # a quoted cell may hold line ends
 
 
 def read_delimited(content: bytes, preparation: Preparation) -> Grid:
     text, encoding, notes = to_utf8(content, preparation.encoding)
     text, delimiter, dialect = _find_dialect(text, preparation)
-    width = separator.usual_width(separator.split(separator.first_lines(text), dialect.delimiter))
-    text, mended = mend_quotes(text, dialect.delimiter, width) if dialect.quotes else (text, [])
+    mended: list[int] = []
+    if dialect.quotes and not has_simple_quotes(text, dialect.delimiter):
+        width = separator.usual_width(separator.split(separator.first_lines(text), dialect.delimiter))
+        text, mended = mend_quotes(text, dialect.delimiter, width)
+        dialect = replace(dialect, spans_lines=True)
 
     head, starts = _read_head(text, dialect, max(preparation.header_row or 0, preparation.first_data_row or 0))
     layout = find_layout(head, preparation)
@@ -53,7 +57,7 @@ def read_delimited(content: bytes, preparation: Preparation) -> Grid:
 
     if mended := [row for row in mended if row >= first]:
         notes.append(ReadingNote(f"A quotation mark is out of place in {row_listing(mended)}. Check the values.", True))
-    if dialect.quotes:
+    if dialect.spans_lines:
         notes += swallowed_rows(cells, dialect.delimiter)
     choices = {"encoding": encoding, "delimiter": delimiter, "row_names": row_names, **layout.choices}
     return Grid(names, cells, layout.notes + notes, choices, uneven=uneven)
@@ -66,7 +70,7 @@ def _find_dialect(text: bytes, preparation: Preparation) -> tuple[bytes, str | N
         text = text[declared.end() :]  # a spreadsheet does not show this line, so it has no row number
     lines = separator.first_lines(text)
     delimiter = preparation.delimiter or (declared[1].decode() if declared else separator.find_delimiter(lines))
-    quotes = preparation.quotes and b'"' in text  # text without quotes is quicker to share among threads
+    quotes = preparation.quotes and b'"' in text
     if delimiter != " ":
         return text, delimiter, _Dialect(delimiter or _ONE_COLUMN, quotes)
     to_tabs, _ = separator.best_space_reading(lines)
@@ -134,7 +138,7 @@ def _read_csv(text: pa.Buffer, dialect: _Dialect, width: int, set_aside: object)
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.delimiter,
                 quote_char='"' if dialect.quotes else False,
-                newlines_in_values=dialect.quotes,
+                newlines_in_values=dialect.spans_lines,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),

@@ -11,6 +11,8 @@ from regression.reading.shapes import is_missing, shape_of
 
 Row = Sequence[str]
 
+_MOST_COLUMNS = 200  # enough to judge a row by
+
 
 def kind_of(cell: str) -> str:
     """'missing', 'text', 'date', 'number', or 'number' followed by its unit."""
@@ -41,7 +43,7 @@ class Profile:
         self.columns = list(zip_longest(*rows, fillvalue=""))
         self.measures: dict[int, str] = {}  # the columns of numbers or dates, with their usual kind
         self.texts: list[int] = []
-        for at, cells in enumerate(self.columns):
+        for at, cells in enumerate(self.columns[:_MOST_COLUMNS]):
             kinds = Counter(map(kind_of, cells))
             words, _ = kinds.pop("text", 0), kinds.pop("missing", 0)
             if kinds and kinds.total() >= words:

@@ -7,10 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from regression.reading.cells import PADDING, blanked
-from regression.reading.shapes import Group, is_missing, shape_of
+from regression.reading.cells import PADDING
+from regression.reading.shapes import Group, is_missing
 
 _MINUS = "-−–‒‑"
 _GAPS = " \xa0\u2009\u202f'’"
@@ -91,39 +90,6 @@ class Numbers:
                 values = values.copy()
                 values[rows] = np.rint(values[rows] * 1000)
         return values
-
-
-def read_plain(column: pa.ChunkedArray, sample: list[str]) -> Numbers | None:
-    """The quick way, for a column that PyArrow can cast as it stands. None if it cannot."""
-    shapes = {shape_of(cell): cell for cell in sample}
-    markers = {cell for cell in shapes.values() if is_missing(cell) and not re.search(_ACCOUNTING_ZERO, cell)}
-    if not all(re.fullmatch(r"[-+]?9*\.?9*([eE][-+]?9+)?", s) for s, cell in shapes.items() if cell not in markers):
-        return None
-    cells = blanked(column, markers) if markers else column
-    try:
-        values, start = np.empty(len(cells)), 0
-        for chunk in cells.chunks:  # one at a time, so that the cast's own output stays in the cache
-            values[start : start + len(chunk)] = chunk.cast(pa.float64()).to_numpy(zero_copy_only=False)
-            start += len(chunk)
-    except pa.ArrowInvalid:
-        return None
-    if np.count_nonzero(np.isfinite(values)) != len(cells) - cells.null_count:
-        return None  # NaN or infinity, spelled out
-    numbers = Numbers(values, markers={marker.strip(PADDING) for marker in markers} - {""})
-    if any((form := spelling(shape)) and form.mark and not form.ambiguous for shape in shapes):
-        numbers.proofs["."] = 1
-        return numbers
-    point = pc.find_substring(cells, ".").fill_null(-1).to_numpy()
-    lengths = pc.binary_length(cells).fill_null(0).to_numpy()
-    rows = np.flatnonzero(point >= 0)
-    sizes = np.abs(values[rows])
-    if not len(rows):
-        numbers.leading_zeros = bool((pc.starts_with(cells, "0").fill_null(False).to_numpy() & (lengths > 1)).any())
-    elif ((lengths - point)[rows] == 4).all() and sizes.min() >= 1 and sizes.max() < 1000:
-        numbers.ambiguous["."] = rows
-    else:
-        numbers.proofs["."] = 1
-    return numbers
 
 
 def read_numbers(groups: list[Group], length: int) -> Numbers:

@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -12,14 +14,13 @@ from regression.messages import row_listing
 from regression.reading.cells import Cells
 from regression.reading.table import ReadingNote, offer
 
+_PIECE = 1 << 23
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 
 
 def mend_quotes(text: bytes, delimiter: str, width: int) -> tuple[bytes, list[int]]:
     """The text with sound quoting, and the numbers of the rows that had to be guessed at."""
     gap = f"\\x{ord(delimiter):02x}"
-    if _is_sound(text, gap):
-        return text, []
     field = rf'(?: *+{_QUOTED} *+|(?! *")[^{gap}\r\n]*+)'
     record = re.compile(rf"{field}(?:{gap}{field})*+(?:\r\n?|\n|\Z)|(?P<faulty>[^\r\n]+)(?P<end>\r\n?|\n|\Z)".encode())
     pieces, rows, done = [], [], 0
@@ -34,12 +35,21 @@ def mend_quotes(text: bytes, delimiter: str, width: int) -> tuple[bytes, list[in
     return text, rows
 
 
-def _is_sound(text: bytes, gap: str) -> bool:
-    """Checked by PyArrow's regular expressions, which are many times faster than Python's on a large file."""
-    field = rf'(?:"(?:[^"]|"")*" *| *(?:[^" {gap}\r\n][^{gap}\r\n]*)?)'
-    offsets = pa.py_buffer(np.array([0, len(text)], np.int64))
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(text)])
-    return bool(pc.match_substring_regex(whole, rf"^{field}(?:[{gap}\r\n]{field})*$")[0].as_py())
+def has_simple_quotes(text: bytes, delimiter: str) -> bool:
+    """Whether each quoted cell is sound and on one line, as in most files. Such text can be cut at any line end."""
+    cuts = [0, *(text.rfind(b"\n", 0, at) + 1 for at in range(_PIECE, len(text), _PIECE)), len(text)]
+    gap = f"\\x{ord(delimiter):02x}"
+    field = rf'(?:"(?:[^"\r\n]|"")*" *| *(?:[^" {gap}\r\n][^{gap}\r\n]*)?)'
+
+    def is_simple(span: tuple[int, int]) -> bool:
+        # PyArrow's regular expressions are many times faster than Python's, and let other threads run.
+        piece = pa.Array.from_buffers(
+            pa.large_binary(), 1, [None, pa.py_buffer(np.array(span, np.int64)), pa.py_buffer(text)]
+        )
+        return bool(pc.match_substring_regex(piece, rf"^{field}(?:[{gap}\r\n]{field})*$")[0].as_py())
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return all(pool.map(is_simple, pairwise(cuts)))
 
 
 def _mend_line(line: str, delimiter: str, width: int) -> str:

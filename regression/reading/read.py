@@ -32,7 +32,8 @@ _THREADED_ROWS = 50_000
 def read_table(source: Source, preparation: Preparation | None = None, **overrides: Any) -> Table:
     """Read a path, bytes or binary file. `overrides` are Preparation options, such as `decimal=","`."""
     preparation = (preparation or Preparation()).changed(**overrides)
-    return prepare(parse(load(source), preparation), preparation)
+    grid = read_grid(load(source), preparation)  # as in parse(), but the file's bytes are freed before the typing
+    return prepare(type_columns(grid, preparation, Preparation()), preparation)
 
 
 def parse(content: bytes, preparation: Preparation) -> Table:

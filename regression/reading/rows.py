@@ -28,7 +28,7 @@ _SUMMARY = re.compile(
 _NOTE = re.compile(r"[*#†©`]|.*(?::\s|:$|：)|(?i:notes?|sources?|end of|generated|exported|last updated)\b")
 _PROSE = re.compile(rf"{_NOTE.pattern}|[(\[]|(?:\S+\s+){{3}}")
 _TYPICAL = 30  # first rows that stand for the table
-_TAIL = 100
+_TAIL = 3000  # cells searched for footnotes
 
 
 def keep_cases(grid: Grid, preparation: Preparation) -> Grid:
@@ -67,7 +67,7 @@ def _first_cell(row: Row) -> str:
 
 def _count_footnotes(cells: Cells, profile: Profile) -> int:
     """The run of last rows that do not fit the table, from the first that is prose or follows an empty row."""
-    start = max(1, len(cells) - _TAIL)
+    start = max(1, len(cells) - max(10, _TAIL // len(cells.columns)))
     tail, count = cells.part(start, len(cells)).to_lists(), 0
     usual_step = np.diff(cells.rows[start - 1 :]).min()
     width = len(profile.measures) + len(profile.texts)

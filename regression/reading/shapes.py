@@ -59,16 +59,17 @@ def _narrow(character: str) -> str:
     return str(int(character)) if character.isdecimal() else unicodedata.normalize("NFKC", character)
 
 
-def _bytes(cells: pa.StringArray) -> tuple[np.ndarray, memoryview]:
+def string_bytes(cells: pa.StringArray) -> tuple[np.ndarray, memoryview]:
+    """Where each cell starts, then where the last one ends; and the text."""
     _, offset_buffer, data = cells.buffers()
     offsets = np.frombuffer(offset_buffer, np.int32)[cells.offset : cells.offset + len(cells) + 1]
-    return offsets - offsets[0], memoryview(data or b"")[offsets[0] : offsets[-1]]
+    return offsets - offsets[0] if offsets[0] else offsets, memoryview(data or b"")[offsets[0] : offsets[-1]]
 
 
 def group_by_shape(column: pa.ChunkedArray) -> list[Group]:
     """Every cell is in one group; nulls have the shape ""."""
     cells = column.fill_null("").combine_chunks()
-    offsets, data = _bytes(cells)
+    offsets, data = string_bytes(cells)
     nines = pa.py_buffer(bytes(data).translate(_NINES))
     shapes = pa.StringArray.from_buffers(len(cells), pa.py_buffer(offsets), nines).dictionary_encode()
     distinct = shapes.dictionary.to_pylist()

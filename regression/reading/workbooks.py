@@ -15,7 +15,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from regression.messages import RegressionError, counted, listing, unknown_name
+from regression.messages import RegressionError, listing, unknown_name
 from regression.reading.cells import PADDING, Cells, Grid
 from regression.reading.formats import broken_workbook, check_size, check_width
 from regression.reading.kinds import Row, is_value
@@ -69,9 +69,7 @@ def _choose_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
             return sheet
         passed.append(sheet)
     if not any(sheet.height for sheet in passed):
-        raise RegressionError(
-            f"There is nothing in {counted(len(names), 'sheet')}: {listing(names)}. The workbook or sheet is empty."
-        )
+        raise RegressionError(f"This workbook has only empty sheets ({listing(names)}). Choose another file or sheet.")
     return max(passed, key=lambda sheet: sheet.width * sheet.height)
 
 
