@@ -67,7 +67,7 @@ class Conventions:
             mark, sure = ".", delimiter != ";" and self.choices.sheet is None
         else:
             is_decimal = delimiter == ";" or (delimiter != "," and (whole >= 1000).any())
-            in_dollars = numbers.labels[:1] in (["$"], ["£"])
+            in_dollars = numbers.unit in ("$", "£")
             mark, sure = ("," if is_decimal and not in_dollars else "."), in_dollars
         if sure and mark == written and (known or delimiter == ","):
             return mark, []
@@ -143,7 +143,7 @@ def summary_notes(columns: list[Column]) -> list[ReadingNote]:
         for name, content in numbers.items()
         if content.scaled
     ]
-    if units := [f"“{name}” ({n.labels[0]})" for name, n in numbers.items() if n.labels and not n.scaled]:
+    if units := [f"“{name}” ({n.unit})" for name, n in numbers.items() if n.unit]:
         notes.append(ReadingNote(f"Signs and units were dropped from the numbers in {listing(units, 8)}."))
     if marked := [name for name, content in numbers.items() if content.markers]:
         markers = sorted({f"“{marker}”" for name in marked for marker in numbers[name].markers})

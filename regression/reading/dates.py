@@ -50,6 +50,8 @@ _PATTERNS = [
         rf"{_NAME}{_GAP}(?P<year>9999|(?<=-)99)",
         r"(?P<year>9999)[-/M](?P<month>99)",
         r"(?P<month>99?)/(?P<year>9999)",
+        r"(?P<year>9999)[- ]?Q(?P<quarter>9)",
+        r"Q(?P<quarter>9)[-/ ](?P<year>9999)",
     )
 ]
 _NOT_A_TIME = np.datetime64("NaT", "us")
@@ -127,6 +129,8 @@ def _fill(dates: Dates, rows: np.ndarray, match: re.Match[str], parts: dict[str,
         dates.ordered = True
         dates.dotted |= "." in match["gap"]
     else:
+        if "quarter" in parts:
+            parts["month"] = 3 * parts["quarter"] - 2
         month = np.array(_MONTH_NUMBERS[match["name"].casefold()]) if "name" in parts else parts["month"]
         days = calendar_days(year, month, parts.get("day", np.array(1)))
         dates.day_first[rows] = dates.month_first[rows] = days + clock

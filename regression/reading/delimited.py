@@ -26,6 +26,7 @@ from regression.reading.ragged import align_names, assemble
 from regression.reading.table import ReadingNote
 
 _ONE_COLUMN = "\x1f"  # a separator that text does not contain
+_WRAPPED = re.compile(r'"(?=(?:[^,;]*[,;]\S){2})(?:[^"]|"")*+"\s*')
 _BLOCK = 1 << 22
 
 
@@ -69,6 +70,10 @@ def _find_dialect(text: bytes, preparation: Preparation) -> tuple[bytes, str | N
     if declared:
         text = text[declared.end() :]  # a spreadsheet does not show this line, so it has no row number
     lines = separator.first_lines(text)
+    if preparation.quotes and all(map(_WRAPPED.fullmatch, lines or [""])):
+        # A spreadsheet that opened the file with the wrong separator saves each row as one quoted cell.
+        text = re.sub(rb'(?m)^(?:\xef\xbb\xbf)?"(.*)"(?=\r?$)', lambda row: row[1].replace(b'""', b'"'), text)
+        lines = separator.first_lines(text)
     delimiter = preparation.delimiter or (declared[1].decode() if declared else separator.find_delimiter(lines))
     quotes = preparation.quotes and b'"' in text
     if delimiter != " ":

@@ -45,9 +45,13 @@ def load(source: Source) -> bytes:
     return bytes(content)
 
 
+def too_large(state: str = "") -> RegressionError:
+    return RegressionError(f"The file is larger than the limit of 1 GB{state}. Save fewer rows or columns.")
+
+
 def check_size(size: int, state: str = "") -> None:
     if size > MAX_BYTES:
-        raise RegressionError(f"The file is larger than the limit of 1 GB{state}. Save fewer rows or columns.")
+        raise too_large(state)
 
 
 def check_width(columns: int) -> None:

@@ -14,9 +14,9 @@ from regression.reading.table import ReadingNote, offer
 HEAD_ROWS = 1000
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[\W_]+|.{0,8}[/%°$€£℃²³].{0,8}|(?i:in \w+|[kmµμncd]?(g|m|l|s|w|v|a|j|pa|hz|wh|mol)|[hktn]|m[23]"
+    r"[(\[{].*[)\]}]|[\W_]+|.{0,8}[/%°$€£℃²³].{0,8}|(?i:in \w+|[kmµμncd]?(g|m|l|s|w|v|a|j|pa|hz|wh|mol)|[hktn]|m[23]"
     r"|usd|eur|gbp|min|sec|hrs?|hpa|psi|bar|mp[hg]|rpm|pp[mb]|lbs?|oz|ft|in|mi|ha|deg ?[cf]?|pct|percent|pcs"
-    r"|units?|count|(year|yr|month|week|day|hour|minute|second|dollar|euro|thousand|million|tonne|ton)s?"
+    r"|units?|count|per|cent|of|(year|yr|month|week|day|hour|minute|second|dollar|euro|thousand|million|tonne|ton)s?"
     r"|кг|шт\.?|руб\.?|мм|см|м|лет|元|万元|亿元|人|万人)"
 )
 _DETAIL = re.compile(r"#[ #]|#$|.*[:=：]$")  # how a line of export details starts
@@ -72,6 +72,10 @@ def _repeats(row: Row) -> bool:
     return len(set(row) - {""}) < filled(row)
 
 
+def _is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(cell)) or all(map(_UNIT.fullmatch, cell.split()))
+
+
 def _is_year(cell: str) -> bool:
     return bool(re.fullmatch(r"(1[89]|2[01])\d\d", cell))
 
@@ -96,8 +100,8 @@ class _Head:
         if not self._is_heading(last) and not self._could_name_columns(last):
             # A header with many blank names is not wide.
             above = self.rows[last - 1] if last else []
-            names_most = len(self.profile.labels(above)) >= max(1, len(self.profile.measures) / 2)
-            return last if names_most and any(above[1:]) else 0
+            names_some = self.profile.labels(above) and not self.profile.values(above) and not _is_detail(above)
+            return last if names_some and any(above[1:]) and len(above) >= len(self.rows[last]) - 1 else 0
         while last - 1 in self.wide and self._annotates(self.rows[last], self.rows[last - 1]):
             last -= 1
         return last + 1
@@ -203,12 +207,15 @@ class _Head:
         row, profile = self.rows[at], self.profile
         if any(row) and all(re.fullmatch(r":?[-=]{3,}:?|", cell) for cell in row):
             return True
+        above = self.rows[at - 1]
+        if profile.values(row) > 1 and self._names_years(row):  # years under a merged "Sales"
+            return _repeats(above) or len(profile.labels(above)) < profile.values(row)
         labels = profile.labels(row)
         if not labels or profile.values(row) or self._is_record(at):
             return False
         has_words = any(column < len(row) and row[column] for column in profile.texts)
         return (
-            any(map(_UNIT.fullmatch, labels))
+            any(map(_is_unit, labels))
             or len(set(labels)) > 1
             or (not has_words and len(row) > 1)
             or len(profile.columns) == 1
@@ -224,6 +231,6 @@ class _Head:
         ):
             return False
         labels = self.profile.labels(row)
-        are_units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in labels) > len(labels)
+        are_units = 2 * sum(map(_is_unit, labels)) > len(labels)
         are_sentences = sum(map(len, row)) > max(25 * len(row), 2 * sum(map(len, above)))
         return not _repeats(above) and (are_units or are_sentences or _repeats(row) or filled(row) < filled(above))

@@ -80,6 +80,7 @@ class Numbers:
     markers: set[str] = field(default_factory=set)
     strays: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
     labels: list[str] = field(default_factory=list)  # the currencies and units seen, commonest first
+    unit: str = ""  # the one that was dropped
     scaled: bool = False  # K and M were read as thousands and millions
     leading_zeros: bool = False
 
@@ -126,7 +127,8 @@ def _choose_units(numbers: Numbers, forms: list[tuple[Spelling, int]]) -> set[st
         return set(counts)
     main = numbers.labels[0] if numbers.labels else ""
     # "14a" among plain numbers is a stray, but "$14" is 14, and so is a plain 0 among percentages.
-    return {"", main} if main in currencies or counts[main] >= counts[""] else {""}
+    numbers.unit = main if main in currencies or counts[main] >= counts[""] else ""
+    return {"", numbers.unit}
 
 
 def _values(group: Group, form: Spelling, magnitude: str) -> np.ndarray:

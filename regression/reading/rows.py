@@ -76,6 +76,9 @@ def _count_footnotes(cells: Cells, profile: Profile) -> int:
         row = tail[at - start]
         is_narrow, is_prose = filled(row) <= max(1, width / 2), bool(_PROSE.match(_first_cell(row)))
         misplaced = bool(row[0] and profile.labels(row[:1]))
+        if filled(row) == 1 < width and re.fullmatch(r"[-_=*]{4,}", row[0]):
+            count = len(cells) - at
+            continue
         if profile.values(row):  # "Source: a survey, 2024"
             fits = not (_NOTE.match(row[0]) and filled(row) < max(3, width) and (misplaced or not notes_are_usual))
         else:

@@ -107,7 +107,7 @@ def _score(lines: list[str], delimiter: str, *, spaced: bool = False) -> float:
     # Any prose splits at spaces, so there only equal lengths count.
     agreement = lengths.count(width) if spaced else sum(min(length, width) / max(length, width) for length in lengths)
     cells = [cell.strip() for row in spread(rows, 10) for cell in row[:20] if cell.strip()]
-    hidden = [_hidden_fields(cell, delimiter) for cell in cells]
+    hidden = list(map(_hidden_fields, cells))
     purity = 1 - 0.6 * sum(hidden) / max(1, sum(hidden) + hidden.count(0))
     soundness = 1 - 0.7 * fmean(_is_misquoted(line, delimiter) for line in spread(lines, 10))
     return agreement / len(rows) * purity * soundness * (1 if len(lengths) > 1 else 0.6)
@@ -121,11 +121,11 @@ def _is_misquoted(line: str, delimiter: str) -> bool:
     return False
 
 
-def _hidden_fields(cell: str, delimiter: str) -> int:
+def _hidden_fields(cell: str) -> int:
     """How strongly a cell suggests that it should have been split further."""
     if kind_of(cell) != "text":
         return 0
     words = cell.split()
-    if delimiter == "\t" and len(words) > 1 and all(kind_of(word) != "text" for word in words):
+    if len(words) > 1 and all(kind_of(word) != "text" for word in words):
         return len(words)
     return bool(re.search(r'[\t;|]|,(?! )|^"', cell))

@@ -17,7 +17,7 @@ from python_calamine import (
 
 from regression.messages import RegressionError, listing, unknown_name
 from regression.reading.cells import PADDING, Cells, Grid
-from regression.reading.formats import broken_workbook, check_size, check_width
+from regression.reading.formats import broken_workbook, check_size, check_width, too_large
 from regression.reading.kinds import Row, is_value
 from regression.reading.layout import HEAD_ROWS, find_layout
 from regression.reading.preparation import Preparation
@@ -40,6 +40,8 @@ def read_workbook(content: bytes, preparation: Preparation) -> Grid:
     except PasswordError as error:
         raise RegressionError("This workbook is protected by a password. Save a copy without one.") from error
     except CalamineError as error:
+        if "limit exceeded" in str(error):  # of cells; one stray value in the far corner is enough
+            raise too_large(" once unpacked") from error
         raise broken_workbook() from error
     count = HEAD_ROWS + max(preparation.header_row or 0, preparation.first_data_row or 0)
     head: list[Row] = [[(_written(value) or "").strip(PADDING) for value in row] for row in values[:count]]

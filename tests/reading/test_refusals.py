@@ -6,6 +6,7 @@ import zipfile
 
 import pandas as pd
 import pytest
+import xlsxwriter
 
 import regression as rg
 from regression.reading import formats
@@ -86,3 +87,13 @@ def test_the_size_limit_also_holds_once_unpacked(monkeypatch, content):
     monkeypatch.setattr(formats, "MAX_BYTES", 50_000)
     with pytest.raises(rg.RegressionError, match="limit of 1 GB"):
         rg.read_table(content)
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_before_the_sheet_is_unpacked():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "x")
+        sheet.write("XFD1048576", 1)
+    with pytest.raises(rg.RegressionError, match="once unpacked"):
+        rg.read_table(content.getvalue())
