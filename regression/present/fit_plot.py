@@ -109,7 +109,7 @@ def _points(design: Design, curves: Curves, group: int) -> Trace:
         marker["size"] = 6 + 14 * np.sqrt(part.rows / curves.points.rows.max())
         hover = {"customdata": part.rows, "hovertemplate": "%{y:.1%} of %{customdata:,} rows<extra></extra>"}
     else:
-        marker |= {"size": 6 if len(curves.points) < 600 else 4, "opacity": 0.35 if curves.ticks else 0.55}
+        marker |= {"size": 6 if len(curves.points) < 600 else 4, "opacity": 0.2 if curves.ticks else 0.55}
         hover = {
             "customdata": part.index,
             "hovertemplate": ROW_HOVER.replace("%{x}, ", "") if curves.ticks else ROW_HOVER,
@@ -124,12 +124,12 @@ def _fitted(design: Design, curves: Curves, group: int) -> list[Trace]:
     shared: dict[str, Any] = {"legendgroup": str(group)}
     name = words.value_text(design, curves.by, curves.groups[group]) if curves.by else ""
     if curves.ticks:
-        marker = {"size": 11, "opacity": 1, "symbol": style.SYMBOLS[group]}
+        marker = {"size": 11, "opacity": 1, "symbol": style.SYMBOLS[group], "line": {"color": "white", "width": 2}}
         bars = style.whiskers(y, part.conf_low, part.conf_high) | {"thickness": 4, "width": 7}
         traces = [style.dots(x, y, colour, name, marker=marker, error_y=bars, hoverinfo="y", **shared)]
         if "pred_low" in part:
             bars = style.whiskers(y, part.pred_low, part.pred_high) | {"thickness": 1}
-            traces.append(style.dots(x, y, colour, error_y=bars, hoverinfo="skip", **shared))
+            traces.insert(0, style.dots(x, y, colour, error_y=bars, hoverinfo="skip", **shared))
         return traces
     limits = [part[side] for side in ("pred_low", "pred_high") if side in part]
     return [

@@ -29,6 +29,12 @@ def headline(data: Data) -> None:
     notes([note for note in [*data.table.notes, *data.of_frame(missing_code_hints)] if note.warning], "warning")
 
 
+def doubts(data: Data, columns: tuple[str, ...]) -> list[ReadingNote]:
+    """The warnings about how these columns were read, which belong beside any result from them."""
+    named = [note for note in data.table.notes if note.warning and any(f"“{name}”" in note.text for name in columns)]
+    return named + missing_code_hints(data.table.data[list(columns)])
+
+
 def notes(items: Sequence[ReadingNote], key: str, apply: Callable[[Callable[..., Any]], object] = prepare_with) -> None:
     """Each with its button for the other reading, which hands the note's change to `apply`."""
     for place, note in enumerate(items[:MOST_NOTES]):

@@ -8,7 +8,7 @@ from regression.analysis.importance import by_evidence
 from regression.analysis.typical import Typical, typical_values
 from regression.present.findings import Finding, equation, findings, fit_summary
 from regression.present.fit_plot import fit_caption, fit_plot, response_plot
-from regression.ui import text, widgets
+from regression.ui import data_view, text, widgets
 from regression.ui.cache import Analysis
 
 FIRST_SENTENCES = 7
@@ -19,6 +19,7 @@ def answer(analysis: Analysis) -> None:
     fit = analysis.fit
     typical = analysis.get(typical_values, fit)
     with st.container():
+        data_view.notes(analysis.data.get(data_view.doubts, analysis.data, fit.spec.columns), "doubt")
         text.warnings([*fit.notes, *analysis.get(blank_cautions, fit.design)])
         text.prose(equation(fit), style="equation")
     words, picture = st.columns([2, 3], gap="medium")

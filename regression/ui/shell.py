@@ -12,6 +12,7 @@ from pathlib import Path
 import streamlit as st
 
 from regression.messages import RegressionError
+from regression.present.provenance import row_choices
 from regression.ui import address, loading, state, text, widgets
 from regression.ui.launcher import FILE_VARIABLE
 from regression.ui.samples import SAMPLES
@@ -71,6 +72,7 @@ def _draw(page: st.Page) -> None:
             while work.messages:
                 kind, message = work.messages.pop(0)
                 text.alert(message, kind)
+            text.prose(" ".join(row_choices(work.preparation)), style="row-choices")
         if work.source:
             from regression.ui.sidebar import sidebar
 

@@ -11,7 +11,6 @@ from regression.design.columns import kind_of
 from regression.design.response import default_event, outcomes_of
 from regression.design.spec import MOST_COEFFICIENTS, ModelSpec
 from regression.messages import RegressionError, counted
-from regression.present.provenance import row_choices
 from regression.ui import state, text, widgets
 from regression.ui.cache import Data, current_data
 from regression.ui.model_options import edit, model_options
@@ -24,8 +23,6 @@ def sidebar() -> None:
     data, spec = current_data(), state.work().spec
     frame = data.table.data
     text.caption(f"{data.source.name} · {counted(len(frame), 'row')}")
-    if choices := row_choices(data.preparation):
-        text.alert(" ".join(choices), "info")
     widgets.bound(
         st.selectbox,
         "What to explain (response)",

@@ -44,7 +44,7 @@ def new_columns(data: Data) -> None:
                 "In the order of", _columns(frame, "date", "number"), None, placeholder="The rows"
             )
             more["within"] = st.selectbox("Within each", list(frame), None, placeholder="The whole file")
-        widgets.button("Add column", lambda: add_options(derived=[Derived(kind, column, **more)]), type="primary")
+        widgets.submit("Add column", lambda: add_options(derived=[Derived(kind, column, **more)]))
     _made(data, "derived")
 
 
@@ -58,10 +58,9 @@ def merges(data: Data) -> None:
         levels = st.multiselect("Merge these levels", data.of_frame(_levels, column), select_all=False)
         rarer = st.number_input("And any with fewer rows than", min_value=0, step=1)
         into = st.text_input("Into", "Other")
-        widgets.button(
+        widgets.submit(
             "Merge",
             lambda: add_options(merges=[Merge(column, tuple(levels), into, rarer)]),
-            type="primary",
             disabled=not levels and not rarer,
         )
     _made(data, "merges")
@@ -77,9 +76,7 @@ def filters(data: Data) -> None:
             test = {"values": st.multiselect("Is one of", data.of_frame(_levels, column), select_all=False)}
         else:
             test = {"low": _limit("Is at least", frame[column]), "high": _limit("And at most", frame[column])}
-        widgets.button(
-            "Apply filter", lambda: add_options(filters=[Filter(column, exclude=exclude, **test)]), type="primary"
-        )
+        widgets.submit("Apply filter", lambda: add_options(filters=[Filter(column, exclude=exclude, **test)]))
     _made(data, "filters")
     if excluded := data.preparation.excluded_rows:
         _removable(f"Excluded: {row_listing(excluded)}", "Bring them back", excluded_rows=())

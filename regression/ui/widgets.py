@@ -47,6 +47,13 @@ def button(label: str, action: Callable[..., object], *arguments: Any, **more: A
     st.button(text.literal(label), on_click=guarded(action, *arguments), **more)
 
 
+def submit(label: str, action: Callable[[], object], **more: Any) -> None:
+    """A button that acts on the widgets beside it. A callback would see their values from before the last edit."""
+    if st.button(label, type="primary", **more):
+        guarded(action)()
+        st.rerun()
+
+
 def tabs(views: Mapping[str, Callable[..., object]], key: str, *arguments: Any) -> None:
     """A tab for each label. Only the open one's view is called, with `arguments`."""
     # The labels are part of the key: a tab that is gone must not stay selected.
