@@ -5,7 +5,6 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -96,15 +95,12 @@ def _read_head(text: bytes, dialect: _Dialect, beyond: int) -> tuple[list[Row], 
     rows: list[Row] = []
     starts = [position]
     reader = csv.reader(lines(), delimiter=dialect.delimiter, quotechar='"' if dialect.quotes else None)
-    with suppress(csv.Error):  # the head ends at a cell too long for the csv module
-        for row in islice(reader, beyond + HEAD_ROWS):
-            check_width(len(row) - (row[-1:] == [""]))
-            rows.append([cell.strip(PADDING) for cell in row])
-            starts.append(position)
-            if position > _BLOCK // 4 and len(rows) > beyond + 20:
-                break
-    if len(rows) < 2 and position < len(text.rstrip()) and position - starts[-1] > csv.field_size_limit():
-        raise RegressionError("The file starts with a very long line of text, not a table. Check the separator.")
+    for row in islice(reader, beyond + HEAD_ROWS):
+        check_width(len(row) - (row[-1:] == [""]))
+        rows.append([cell.strip(PADDING) for cell in row])
+        starts.append(position)
+        if position > _BLOCK // 4 and len(rows) > beyond + 20:
+            break
     return rows, starts
 
 

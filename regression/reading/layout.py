@@ -37,7 +37,8 @@ class Layout:
 def find_layout(rows: list[Row], preparation: Preparation) -> Layout:
     """`rows` are the file's first rows, with trimmed cells."""
     if not any(map(any, rows)):
-        raise RegressionError("The file is empty. Check that the export or download finished, and try again.")
+        what = "The file is" if len(rows) < HEAD_ROWS else f"The first {HEAD_ROWS:,} rows of the file are"
+        raise RegressionError(f"{what} empty. Check that the export or download finished, and try again.")
     if max(preparation.header_row or 0, preparation.first_data_row or 0) > len(rows):
         raise RegressionError(f"The file ends at row {len(rows):,}. Choose an earlier row for the header and the data.")
     head = _Head(rows, preparation.header_row or 0)

@@ -25,7 +25,7 @@ _NUMBER = re.compile(
     rf"(?:[^\W\d_]|[%°$/·.]|(?<=m)9|(?:(?<=sq|cu|fl)|(?<=deg|млн)|(?<=[.°])) (?=\w)){{0,15}})?[{_MINUS}){PADDING}]*+)"
 )
 _READINGS = {
-    mark: re.compile(rf"(?:9*|9{{1,3}}([{other}{_GAPS}])(?:999\1)*999|9?9,(?:99,)+999)(?:[{mark}]9*)?")
+    mark: re.compile(rf"(?:9*|9{{1,3}}([{other}{_GAPS}])(?:999\1)*999|9?9(?:(?![{mark}]),99)+,999)(?:[{mark}]9*)?")
     for mark, other in (".,", ",.")
 }
 _ACCOUNTING_ZERO = r"[$€£]\s*-|-\s*[$€£]"

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
 import pandas as pd
@@ -10,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.messages import RegressionError, listing
-from regression.reading.cells import PADDING, Grid, trimmed
+from regression.reading.cells import PADDING, Cells, Grid, trimmed
 from regression.reading.columns import Column, read_column
 from regression.reading.conventions import Conventions, stray_notes, summary_notes
 from regression.reading.dates import Dates
@@ -56,23 +59,27 @@ def read_grid(content: bytes, preparation: Preparation) -> Grid:
 
 def _named(grid: Grid) -> Grid:
     """Drops the columns that have neither name nor values, and gives the rest names of their own."""
-    written = [_tidy_name(name) for name in grid.names] + [""] * len(grid.cells.columns)
-    pairs = [
+    written = chain(map(_tidy_name, grid.names), repeat(""))
+    kept = [
         (name, cells) for name, cells in zip(written, grid.cells.columns, strict=False) if name or _has_values(cells)
     ]
-    check_width(len(pairs))
-    reserved, names, renamed = set(written), {}, []
-    for position, (name, cells) in enumerate(pairs, 1):
-        unique, copy = name or f"Column {position}", 1
+    check_width(len(kept))
+    reserved = {name for name, _ in kept}
+    copies: Counter[str] = Counter()
+    names: dict[str, pa.ChunkedArray] = {}
+    renamed = []
+    for position, (name, cells) in enumerate(kept, 1):
+        unique = base = name or f"Column {position}"
         while unique in names or (unique != name and unique in reserved):
-            copy += 1
-            unique = f"{name or f'Column {position}'} ({copy})"
+            copies[base] += 1
+            unique = f"{base} ({copies[base] + 1})"
         names[unique] = cells
         if unique != name and grid.names:
             renamed.append(f"“{unique}”")
     notes = [ReadingNote(f"Columns with a blank or repeated name are now {listing(renamed)}.")] if renamed else []
-    grid.cells.columns[:] = names.values()
-    return Grid(list(names), grid.cells, grid.notes + notes, grid.choices, grid.sheets)
+    return replace(
+        grid, names=list(names), cells=Cells(list(names.values()), grid.cells.rows), notes=grid.notes + notes
+    )
 
 
 def _tidy_name(name: str) -> str:

@@ -4,12 +4,12 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 from statistics import fmean
 
 from regression.reading.cells import spread
+from regression.reading.formats import MAX_BYTES
 from regression.reading.kinds import Row, is_value, kind_of
 from regression.reading.layout import HEAD_ROWS
 from regression.reading.spaces import cut_at, gutters, spaces_to_tabs
@@ -17,6 +17,8 @@ from regression.reading.spaces import cut_at, gutters, spaces_to_tabs
 Rewrite = Callable[[bytes], bytes]
 
 BY_RUNS: list[Rewrite] = [partial(spaces_to_tabs, run=1), partial(spaces_to_tabs, run=2)]
+
+csv.field_size_limit(MAX_BYTES)  # by default the csv module refuses a cell of over 128 kB
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SAMPLE_BYTES = 1 << 17
@@ -32,7 +34,7 @@ def first_lines(text: bytes) -> list[str]:
     """Without blank lines and comments."""
     lines, size = [], 0
     for line in islice(lines_of(text), HEAD_ROWS):
-        lines.append(line.decode().removeprefix("\ufeff"))
+        lines.append(line[:_SAMPLE_BYTES].decode(errors="ignore").removeprefix("\ufeff"))
         size += len(line)
         if size > _SAMPLE_BYTES * (1 if len(lines) > 20 else 8):
             break
@@ -40,10 +42,7 @@ def first_lines(text: bytes) -> list[str]:
 
 
 def split(lines: list[str], delimiter: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):  # an unclosed quote can outgrow the csv module's limit
-        rows.extend(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-    return rows
+    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
 
 
 def usual_width(rows: Sequence[Row]) -> int:

@@ -27,9 +27,9 @@ def spaces_to_tabs(text: bytes, run: int) -> bytes:
 def gutters(lines: list[str]) -> list[int]:
     """Where the columns of an aligned table part: a position in each gap that runs down all its lines."""
     body = [line.rstrip() for line in lines if "  " in line.strip()]
-    if len(body) < len(lines) / 2 or any("\t" in line or '"' in line for line in body):
+    if not body or len(body) < len(lines) / 2 or any("\t" in line or '"' in line for line in body):
         return []
-    width = max(map(len, body), default=0)
+    width = max(map(len, body))
     used = (np.array([list(line.ljust(width)) for line in body]) != " ").any(axis=0)
     edges = np.flatnonzero(np.diff(used, prepend=False, append=False))
     return [int(end + start) // 2 for end, start in edges[1:-1].reshape(-1, 2)]

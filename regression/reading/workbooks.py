@@ -5,6 +5,7 @@ import io
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet
 from python_calamine import (
     CalamineError,
@@ -97,7 +98,8 @@ def read_parquet(content: bytes) -> Grid:
         check_size(max(stored, metadata.num_rows * row_size), " once unpacked")
         table = file.read()
         table.validate(full=True)
-        named = dict(enumerate(table.column_names))
+        # pandas stores an index that has no name as __index_level_0__.
+        named = {at: "" if name.startswith("__index_level_") else name for at, name in enumerate(table.column_names)}
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise RegressionError("This Parquet file is damaged or incomplete. Export it again.") from error
     columns = {at: flat for at in named if (flat := _flat(table.column(at))) is not None}
@@ -113,7 +115,7 @@ def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
     kind = column.type
     try:
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-            local = pa.compute.local_timestamp(column) if getattr(kind, "tz", None) else column
+            local = pc.local_timestamp(column) if getattr(kind, "tz", None) else column
             return local.cast(pa.timestamp("us"), safe=False)
         if pa.types.is_integer(kind) and kind != pa.uint64():
             return column.cast(pa.int64())
@@ -122,7 +124,7 @@ def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
         if pa.types.is_decimal(kind):
             return column.cast(pa.string()).cast(pa.float64())
         if pa.types.is_boolean(kind):
-            return pa.compute.if_else(column, "True", "False")
+            return pc.if_else(column, "True", "False")
         return column.cast(pa.string())
     except pa.ArrowException:
         return None
