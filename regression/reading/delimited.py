@@ -5,6 +5,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -20,7 +21,7 @@ from regression.reading.formats import check_width
 from regression.reading.kinds import Row
 from regression.reading.layout import HEAD_ROWS, find_layout
 from regression.reading.preparation import Preparation
-from regression.reading.quoting import has_simple_quotes, mend_quotes, swallowed_rows
+from regression.reading.quoting import has_simple_quotes, line_pieces, mend_quotes, swallowed_rows
 from regression.reading.ragged import align_names, assemble
 from regression.reading.table import ReadingNote
 
@@ -43,7 +44,7 @@ def read_delimited(content: bytes, preparation: Preparation) -> Grid:
     mended: list[int] = []
     if dialect.quotes and not has_simple_quotes(text, dialect.delimiter):
         width = separator.usual_width(separator.split(separator.first_lines(text), dialect.delimiter))
-        text, mended = mend_quotes(text, dialect.delimiter, width)
+        text, mended = mend_quotes(text.removeprefix(codecs.BOM_UTF8), dialect.delimiter, width)
         dialect = replace(dialect, spans_lines=True)
 
     head, starts = _read_head(text, dialect, max(preparation.header_row or 0, preparation.first_data_row or 0))
@@ -52,7 +53,7 @@ def read_delimited(content: bytes, preparation: Preparation) -> Grid:
     body = [row for row in head[first - 1 :] if any(row)]
     width = separator.usual_width(body)
     names, row_names = align_names(layout.names, body, width, preparation, notes)
-    parts = _parse(pa.py_buffer(text)[starts[first - 1] :], dialect, width, first)
+    parts = _parse(text, starts[first - 1], dialect, width, first)
     cells, uneven = assemble(parts, len(names) or width, dialect.hides_blanks, preparation, notes)
 
     if mended := [row for row in mended if row >= first]:
@@ -104,38 +105,43 @@ def _read_head(text: bytes, dialect: _Dialect, beyond: int) -> tuple[list[Row], 
     return rows, starts
 
 
-def _parse(text: pa.Buffer, dialect: _Dialect, width: int, first_row: int) -> list[Cells]:
+def _parse(text: bytes, start: int, dialect: _Dialect, width: int, first_row: int) -> list[Cells]:
     """The rows that have `width` fields, then the rows of each other length."""
-    others: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    # PyArrow's own threads cannot number the rows that they set aside, so the text is shared out here.
+    pieces = line_pieces(text, start, len(text) if dialect.spans_lines else _BLOCK)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        results = list(pool.map(lambda piece: _read_csv(piece, dialect, width), pieces))
+    others: dict[int, dict[int, str]] = defaultdict(dict)
+    count = 0
+    for table, set_aside in results:
+        for row in set_aside:
+            others[row.actual_columns][count + row.number - 1] = row.text
+        count += len(table) + len(set_aside)
+    rows = np.arange(first_row, first_row + count)
+    usual = np.delete(rows, [at for lines in others.values() for at in lines]) if others else rows
+    parts = [Cells(pa.concat_tables(table for table, _ in results).columns, usual)]
+    for length, lines in others.items():
+        check_width(length - 1)
+        table, _ = _read_csv(pa.py_buffer("\n".join(lines.values()).encode()), dialect, length)
+        parts.append(Cells(table.columns, rows[list(lines)]))
+    return parts
+
+
+def _read_csv(text: pa.Buffer, dialect: _Dialect, width: int) -> tuple[pa.Table, list[pyarrow.csv.InvalidRow]]:
+    """Every cell as text, and the rows set aside for having another number of fields."""
+    schema = pa.schema((str(at), pa.string()) for at in range(width))
+    others: list[pyarrow.csv.InvalidRow] = []
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        others[row.actual_columns].append((row.number, row.text))
+        others.append(row)
         return "skip"
 
-    try:
-        columns = _read_csv(text, dialect, width, None)
-    except RegressionError:  # only a single thread can number the rows that it sets aside
-        columns = _read_csv(text, dialect, width, set_aside)
-    rows = np.arange(first_row, first_row + len(columns[0]) + sum(map(len, others.values())))
-    parts, aside = [], []
-    for length, records in others.items():
-        check_width(length - 1)
-        numbers, lines = zip(*records, strict=True)
-        aside.append(np.array(numbers) - 1)
-        parts.append(Cells(_read_csv(pa.py_buffer("\n".join(lines).encode()), dialect, length, None), rows[aside[-1]]))
-    return [Cells(columns, np.delete(rows, np.concatenate(aside)) if aside else rows), *parts]
-
-
-def _read_csv(text: pa.Buffer, dialect: _Dialect, width: int, set_aside: object) -> list[pa.ChunkedArray]:
-    names = [str(at) for at in range(width)]
     if not text.size:
-        return [pa.chunked_array([], pa.string())] * width
+        return schema.empty_table(), others
     try:
         table = pyarrow.csv.read_csv(
             text,
-            pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=not set_aside, block_size=max(_BLOCK, width * 4096)
-            ),
+            pyarrow.csv.ReadOptions(column_names=schema.names, use_threads=False, block_size=2 * _BLOCK),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.delimiter,
                 quote_char='"' if dialect.quotes else False,
@@ -144,14 +150,11 @@ def _read_csv(text: pa.Buffer, dialect: _Dialect, width: int, set_aside: object)
                 invalid_row_handler=set_aside,
             ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
+                column_types=schema, null_values=[""], strings_can_be_null=True, check_utf8=False
             ),
         )
     except pa.ArrowInvalid as error:
         raise RegressionError(
             "The text could not be split into rows: one of them may be megabytes long. Check the separator and quotes."
         ) from error
-    return list(table.columns)
+    return table, others

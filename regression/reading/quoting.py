@@ -1,5 +1,6 @@
 """Mends faulty quotes, so that one of them cannot swallow the cells and rows after it."""
 
+import codecs
 import csv
 import io
 import re
@@ -35,21 +36,27 @@ def mend_quotes(text: bytes, delimiter: str, width: int) -> tuple[bytes, list[in
     return text, rows
 
 
+def line_pieces(text: bytes, start: int, size: int) -> list[pa.Buffer]:
+    """The text from `start`, cut at line ends into pieces of about `size` bytes, without a copy."""
+    cuts = sorted(
+        {start, *(text.rfind(b"\n", at - size, at) + 1 or start for at in range(start + size, len(text), size))}
+    )
+    return [pa.py_buffer(text)[begin:end] for begin, end in pairwise([*cuts, len(text)])]
+
+
 def has_simple_quotes(text: bytes, delimiter: str) -> bool:
     """Whether each quoted cell is sound and on one line, as in most files. Such text can be cut at any line end."""
-    cuts = [0, *(text.rfind(b"\n", 0, at) + 1 for at in range(_PIECE, len(text), _PIECE)), len(text)]
     gap = f"\\x{ord(delimiter):02x}"
     field = rf'(?:"(?:[^"\r\n]|"")*" *| *(?:[^" {gap}\r\n][^{gap}\r\n]*)?)'
 
-    def is_simple(span: tuple[int, int]) -> bool:
+    def is_simple(piece: pa.Buffer) -> bool:
         # PyArrow's regular expressions are many times faster than Python's, and let other threads run.
-        piece = pa.Array.from_buffers(
-            pa.large_binary(), 1, [None, pa.py_buffer(np.array(span, np.int64)), pa.py_buffer(text)]
-        )
-        return bool(pc.match_substring_regex(piece, rf"^{field}(?:[{gap}\r\n]{field})*$")[0].as_py())
+        offsets = pa.py_buffer(np.array([0, piece.size], np.int64))
+        whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, piece])
+        return bool(pc.match_substring_regex(whole, rf"^{field}(?:[{gap}\r\n]{field})*$")[0].as_py())
 
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return all(pool.map(is_simple, pairwise(cuts)))
+        return all(pool.map(is_simple, line_pieces(text, 3 * text.startswith(codecs.BOM_UTF8), _PIECE)))
 
 
 def _mend_line(line: str, delimiter: str, width: int) -> str:

@@ -9,6 +9,7 @@ import pytest
 import xlsxwriter
 
 import regression as rg
+from regression.reading import delimited
 
 HEADER = "name,x,y\n"
 BODY = "a,1.5,10\nb,2.5,20\nc,3.5,35\nd,4.25,41\ne,5.5,52\n"
@@ -259,6 +260,16 @@ def test_a_long_row_is_left_out_and_a_short_one_is_padded():
     assert values(table) == {"name": ["a", "d", "e"], "x": [1, 5, 7], "y": [2, None, 8]}
     assert list(table.data.index) == [2, 4, 6]
     assert note_about(table, "row 3").warning
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("note", ["a", '"a, b"', '"a\nb"'])
+def test_row_numbers_hold_across_the_pieces_of_a_large_file(monkeypatch, line_end, note):
+    monkeypatch.setattr(delimited, "_BLOCK", 500)
+    forms = {0: "{}", 1: "", 2: "{},1,2,3"}
+    rows = [forms.get(row % 41, "{},{},1").format(row, note) for row in range(4, 900)]
+    data = read(line_end.join(['\ufeff"A, title"', "", "row,note,y", *rows])).data
+    assert list(data.index) == list(data["row"]) == [row for row in range(4, 900) if row % 41 not in (1, 2)]
 
 
 @pytest.mark.parametrize(
