@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from regression.design.columns import codes_of, kind_of
 from regression.design.design import Design
 from regression.messages import Note, RegressionError, counted
+from regression.models.knn import require_whole
 from regression.numerics.arrays import Array
 
 # A column to test on later rows by, False for random folds, or None for the model's own choice.
@@ -30,8 +30,7 @@ class Fold:
 class Split:
     folds: tuple[Fold, ...]
     units: Array  # For each tested row: rows with the same number are not independent evidence.
-    rows: int  # How many take part.
-    available: int  # How many could have, but for subsampling.
+    places: Array  # The rows that take part: all, or a subsample.
     time: str | None
     cluster: str | None
     notes: tuple[Note, ...]
@@ -48,7 +47,7 @@ def shared_positions(designs: Sequence[Design]) -> list[Array]:
         used = np.zeros((len(designs), len(designs[0].data)), dtype=bool)
         for line, design in zip(used, designs, strict=True):
             line[design.rows] = True
-        shared = used.all(axis=0)
+        shared = np.asarray(used.all(axis=0))
         positions = [np.flatnonzero(shared[design.rows]) for design in designs]
     else:
         labels = [design.data.index[design.rows] for design in designs]
@@ -94,17 +93,11 @@ def split_rows(
     return Split(
         folds=tuple(Fold(places[part.train], places[part.test]) for part in parts),
         units=pd.factorize(units[np.concatenate([part.test for part in parts])])[0],
-        rows=len(places),
-        available=count,
+        places=places,
         time=None if times is None else str(times.name),
         cluster=None if clusters is None else str(clusters.name),
         notes=tuple(notes),
     )
-
-
-def require_whole(name: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise RegressionError(f"{name} must be a whole number, {least} or more; it is {value!r}.")
 
 
 def _random_folds(

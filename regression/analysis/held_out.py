@@ -13,7 +13,8 @@ from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import refit
-from regression.numerics.arrays import Array, row_lengths
+from regression.numerics.arrays import Array
+from regression.numerics.neighbours_space import root_mean_square
 
 SAMPLE_ROWS = 20_000
 ROWS_PER_COEFFICIENT = 20
@@ -48,7 +49,9 @@ def errors_on(fits: Sequence[Fit], positions: Sequence[Array], split: Split) -> 
     errors = []
     for fit, own, rows in zip(fits, positions, tested, strict=True):
         try:
-            error = root_mean_square(held_out(fit, own, split).predictions - actual_at(fit.design, rows), shared)
+            error = root_mean_square(
+                (held_out(fit, own, split).predictions - actual_at(fit.design, rows)) * shared**0.5
+            )
         except RegressionError:
             error = np.nan
         errors.append(error**2 if fit.spec.model == "logit" else error)
@@ -57,8 +60,7 @@ def errors_on(fits: Sequence[Fit], positions: Sequence[Array], split: Split) -> 
 
 def held_out(fit: Fit, positions: Array, split: Split) -> HeldOut:
     """Predictions in the order of split.tested."""
-    terms = tuple(term.factors for term in fit.design.terms if term.factors)
-    parts = [_predict(fit, terms, positions[fold.train], positions[fold.test]) for fold in split.folds]
+    parts = [_predict(fit, _terms_of(fit), positions[fold.train], positions[fold.test]) for fold in split.folds]
     predictions = np.concatenate([part.predictions for part in parts])
     return HeldOut(predictions, sum(part.simplified for part in parts), sum(part.penalised for part in parts))
 
@@ -79,16 +81,12 @@ def mean_at(design: Design, positions: Array) -> float:
     return float(np.mean(actual_at(design, positions) * weights_at(design, positions)))
 
 
-def root_mean_square(misses: Array, weights: Array) -> float:
-    return float(row_lengths((misses * np.sqrt(weights / len(weights)))[None])[0])
-
-
 def _predict(fit: Fit, terms: tuple[Term, ...], train: Array, test: Array) -> HeldOut:
     """A row that the trained model cannot score is scored by one trained without the terms at fault."""
     design = fit.design
     if not np.ptp(actual_at(design, train)) or not (terms or fit.span.constant is not None):
         return HeldOut(np.full(len(test), mean_at(design, train)))
-    trained = _trained(fit, terms, train)
+    trained = trained_on(fit, train, terms)
     cases = encode_cases(trained.design, design.frame(test, design.spec.columns))
     determined, predictions = trained.determines(cases.matrix), np.full(len(test), np.nan)
     predictions[cases.rows[determined]] = _expected(trained, trained.linear(cases.matrix)[determined])
@@ -112,9 +110,14 @@ def _undetermined(trained: Fit) -> list[Term]:
     return [term.factors for term in terms if term is last or term.contains(last)]
 
 
-def _trained(fit: Fit, terms: tuple[Term, ...], train: Array) -> Fit:
-    is_whole = len(terms) == sum(bool(term.factors) for term in fit.design.terms)
-    intercept = fit.spec.intercept or (not is_whole and fit.span.constant is not None)
+def _terms_of(fit: Fit) -> tuple[Term, ...]:
+    return tuple(term.factors for term in fit.design.terms if term.factors)
+
+
+def trained_on(fit: Fit, train: Array, terms: tuple[Term, ...] | None = None) -> Fit:
+    """The model, or some of its terms, fitted to these rows for prediction alone. If they separate, by Firth's fit."""
+    terms = _terms_of(fit) if terms is None else terms
+    intercept = fit.spec.intercept or (terms != _terms_of(fit) and fit.span.constant is not None)
     changes = {"terms": terms, "intercept": intercept, "errors": "classical", "cluster": None, "time": None}
     failure = None
     for firth in dict.fromkeys([fit.spec.firth, fit.spec.model == "logit"]):

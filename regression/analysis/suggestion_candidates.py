@@ -1,0 +1,135 @@
+"""The single changes to a model that keep its hierarchy, most promising first within each kind."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from regression.design import edits
+from regression.design.columns import codes_of, kind_of, numbers_of
+from regression.design.spec import Factor, ModelSpec
+from regression.models.fit import Fit
+from regression.numerics.arrays import Array
+from regression.numerics.neighbours_space import root_mean_square
+from regression.reading.hints import is_copy, is_identifier
+
+MOST_LEVELS = 100  # Of a text column worth adding.
+MOST_VALUES = 31  # Of a number worth trying as categories.
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str
+    spec: ModelSpec
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Lead:
+    """A change that is not yet written out, since a wide table has thousands."""
+
+    promise: float
+    kind: str
+    columns: tuple[str, ...]
+
+
+def candidates(
+    spec: ModelSpec, fit: Fit, data: pd.DataFrame, ruled_out: Collection[str], most_of_a_kind: int
+) -> tuple[list[Change], int]:
+    """The changes to try, and how many more there were. `fit` is `spec` fitted to all the rows of `data`."""
+    free = [name for name in spec.predictors if name not in ruled_out]
+    taken = {spec.response.column, spec.weights, spec.cluster, *spec.predictors, *ruled_out}
+    unused = [name for name in data.columns if name not in taken]
+    residuals = fit.residuals / (root_mean_square(fit.residuals) or 1.0)
+    kinds = (
+        _additions(fit, residuals, data, unused),
+        _shapes(fit, residuals, free),
+        _interactions(fit, residuals, free),
+        _removals(fit),
+    )
+    ranked = [sorted(leads, key=lambda lead: -lead.promise) for leads in kinds]
+    changes = [_written(lead, spec, data) for leads in ranked for lead in leads[:most_of_a_kind]]
+    return changes, sum(map(len, ranked)) - len(changes)
+
+
+def _additions(fit: Fit, residuals: Array, data: pd.DataFrame, names: list[str]) -> Iterator[_Lead]:
+    for name in names:
+        column = data[name]
+        if is_identifier(column) or is_copy(column, data[fit.spec.response.column]):
+            continue
+        is_text = kind_of(column) == "text"
+        if 1 < column.nunique() <= (MOST_LEVELS if is_text else np.inf):
+            groups = codes_of(column)[0].astype(int) + 1 if is_text else _bins(numbers_of(column))
+            yield _Lead(_pattern(residuals, groups), "add", (name,))
+
+
+def _shapes(fit: Fit, residuals: Array, names: list[str]) -> Iterator[_Lead]:
+    forms = edits.forms(fit.spec)
+    for name in (name for name in names if name not in fit.design.levels):
+        values = fit.design.numbers[name]
+        count, promise = len(np.unique(values)), _pattern(residuals, _bins(values))
+        if count > 2 and forms[name].power == 1:
+            yield _Lead(promise, "square", (name,))
+        if 2 < count <= min(MOST_VALUES, len(values) // 3) and fit.design.kinds[name] == "number":
+            yield _Lead(promise, "categories", (name,))
+
+
+def _interactions(fit: Fit, residuals: Array, names: list[str]) -> Iterator[_Lead]:
+    design, present = fit.design, edits.interactions(fit.spec)
+    groups = {name: design.codes(name) if name in design.levels else _bins(design.numbers[name], 3) for name in names}
+    for pair in combinations(names, 2):
+        first, second = (groups[name].astype(int, copy=False) for name in pair)
+        width = second.max() + 1
+        if pair not in present and (first.max() + 1) * width <= 3 * MOST_LEVELS:
+            yield _Lead(_pattern(residuals, first * width + second), "interact", pair)
+
+
+def _removals(fit: Fit) -> Iterator[_Lead]:
+    """Only what nothing else rests on: a highest power, a highest interaction, or a predictor with neither."""
+    groups, forms = edits.interactions(fit.spec), edits.forms(fit.spec)
+    statistics = fit.coefficients.statistic.abs().fillna(0).to_numpy()
+    evidence = {
+        frozenset(factor.column for factor in term.factors): statistics[term.columns].max(initial=0)
+        for term in fit.design.terms
+    }
+    for columns in (*((name,) for name in forms), *groups):
+        promise = -evidence.get(frozenset(columns), 0.0)
+        if len(columns) == 1 and forms[columns[0]].power > 1:
+            yield _Lead(promise, "lower", columns)
+        elif not any(set(columns) < set(group) for group in groups) and (len(forms) > 1 or fit.spec.intercept):
+            yield _Lead(promise, "remove", columns)
+
+
+def _written(lead: _Lead, spec: ModelSpec, data: pd.DataFrame) -> Change:
+    name, joined = lead.columns[0], " × ".join(lead.columns)
+    form = edits.forms(spec).get(name, Factor(name))
+    match lead.kind:
+        case "add":
+            label, changed = f"Add {name}", edits.with_predictors(spec, [name], data)
+        case "square":
+            label, changed = f"Add the square of {form.text()}", edits.with_form(spec, replace(form, power=2))
+        case "categories":
+            label, changed = f"Treat {name} as categories", edits.as_categories(spec, name, data)
+        case "interact":
+            label, changed = f"Add the interaction {joined}", edits.with_interaction(spec, lead.columns)
+        case "lower":
+            label, changed = f"Remove {form.text()}", edits.with_form(spec, replace(form, power=form.power - 1))
+        case _:
+            label, changed = f"Remove {joined}", edits.without_interaction(spec, lead.columns)
+    return Change(label, changed, lead.columns)
+
+
+def _bins(values: Array, count: int = 8) -> Array:
+    finite = values[np.isfinite(values)]
+    edges = np.quantile(finite, np.arange(1, count) / count) if len(finite) else finite
+    # Both sides, so that a value which fills a whole bin, such as the 0 of a 0/1 column, is set apart.
+    return np.unique(np.searchsorted(edges, values) + np.searchsorted(edges, values, "right"), return_inverse=True)[1]
+
+
+def _pattern(residuals: Array, groups: Array) -> float:
+    """How much more of the standardised residuals the groups' means explain than chance would, in standard errors."""
+    counts, sums = np.bincount(groups), np.bincount(groups, residuals)
+    filled = np.count_nonzero(counts)
+    return float((np.sum(sums**2 / np.maximum(counts, 1)) - filled) / np.sqrt(2 * filled))

@@ -1,0 +1,138 @@
+"""Two exact searches for the k nearest points and all that tie with the last: a k-d tree, and a filtered scan."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from regression.numerics.arrays import Array
+from regression.numerics.neighbours_space import Points, indicators
+
+MOST_TREE_WIDTH = 6
+MOST_INDICATORS = 32  # A category with more levels is compared by its codes.
+TILE_PRODUCTS = 250_000  # Up to here BLAS stays on the calling thread, and so out of the way of ours.
+SCAN_CELLS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Found:
+    """For some queries, points from the nearest outwards. A short line ends in points that are infinitely far."""
+
+    queries: Array  # (m,)
+    distances: Array  # (m, l)
+    totals: Array  # (t, m, l)
+
+
+def suits_tree(numbers: int, levels: Array) -> bool:
+    """A tree splits on a level more cleanly than on a number, so levels count for less."""
+    return bool(0 < numbers + levels.sum() / 4 <= MOST_TREE_WIDTH)
+
+
+class Tree:
+    def __init__(self, points: Points, totals: Array, levels: Array, k: int) -> None:
+        """`totals` is (t, n): whatever is to be summed over each query's neighbours."""
+        self.points, self.totals, self.levels, self.k = points, totals, levels, k
+        self.tree = cKDTree(self._coordinates(points), leafsize=32, balanced_tree=False, compact_nodes=False)
+
+    def search(self, queries: Points) -> Iterator[Found]:
+        waiting, count = np.arange(len(queries)), self.k + 1
+        while len(waiting):
+            count, asked = min(count, len(self.points)), queries[waiting]
+            distances, chosen = (a.reshape(-1, count) for a in self.tree.query(self._coordinates(asked), count))
+            kth = distances[:, self.k - 1 : self.k]
+            is_open = (distances[:, -1:] - kth <= asked.tolerance(kth))[:, 0] & (count < len(self.points))
+            done = np.flatnonzero(~is_open) if is_open.any() else slice(None)
+            yield Found(waiting[done], distances[done], self.totals.take(chosen[done], axis=1))
+            waiting, count = waiting[is_open], 2 * count
+
+    def _coordinates(self, points: Points) -> Array:
+        return np.hstack([points.numbers, indicators(points.codes, self.levels) * np.sqrt(points.mismatch / 2)])
+
+
+class Scan:
+    """Single-precision products rule out nearly every point. Exact distances decide among the rest.
+
+    Points are dealt into groups. The k-th least of the groups' minima is at least the k-th least distance, and is
+    far cheaper to find.
+    """
+
+    def __init__(self, points: Points, totals: Array, levels: Array, k: int) -> None:
+        self.points, self.totals, self.levels, self.k = points, totals, levels, k
+        self.is_few = levels <= MOST_INDICATORS
+        self.coded = np.ascontiguousarray(points.codes[:, ~self.is_few].T, dtype=np.int32)
+        self.depth = max(1, min(int((len(points) / k) ** 0.5), len(points) // (4 * k)))
+        self.groups = -(-len(points) // self.depth)
+        columns = np.vstack([-2 * points.numbers.T, -points.mismatch * self._indicators(points).T, points.lengths**2])
+        padded = np.zeros((len(columns), self.depth * self.groups), dtype=np.float32)
+        padded[:, : len(points)], padded[-1, len(points) :] = columns, 1e37
+        self.tiles = np.ascontiguousarray(padded.reshape(-1, self.depth, self.groups).swapaxes(0, 1))
+        self.batch = max(16, SCAN_CELLS // len(points))
+
+    def search(self, queries: Points) -> Iterator[Found]:
+        for start in range(0, len(queries), self.batch):
+            places = np.arange(start, min(start + self.batch, len(queries)))
+            asked = queries[places]
+            survivors = self._survivors(asked)
+            found = self._crowded(asked) if survivors is None else self._ranked(asked, *survivors)
+            yield Found(places, *found)
+
+    def _indicators(self, points: Points) -> Array:
+        return indicators(points.codes[:, self.is_few], self.levels[self.is_few])
+
+    def _rough(self, queries: Points) -> Array:
+        """(depth, m, groups): squared distances, less a constant for each query."""
+        rows = np.hstack([queries.numbers, self._indicators(queries), np.ones((len(queries), 1))], dtype=np.float32)
+        rough = np.empty((self.depth, len(queries), self.groups), dtype=np.float32)
+        step = max(16, TILE_PRODUCTS // self.tiles[0].size)
+        for start in range(0, len(queries), step):
+            np.matmul(rows[start : start + step], self.tiles, out=rough[:, start : start + step])
+        for own, theirs in zip(queries.codes[:, ~self.is_few].T.astype(np.int32), self.coded, strict=True):
+            query, point = np.divmod(np.flatnonzero(own[:, None] == theirs), len(theirs))
+            rough[point // self.groups, query, point % self.groups] -= queries.mismatch
+        return rough
+
+    def _survivors(self, queries: Points) -> tuple[Array, Array] | None:
+        """Pairs of a query and a point that may be among its nearest, by query. None if too many are."""
+        rough = self._rough(queries)
+        minima = rough.min(axis=0)
+        bound = np.partition(minima, self.k - 1, axis=1)[:, self.k - 1].astype(np.float64)
+        # A point within `reach` is no longer than the query plus that, which caps the rounding of its product.
+        lengths, categories = queries.lengths, queries.mismatch * len(self.levels)
+        reach = np.sqrt(np.abs(bound + lengths**2 + categories))
+        error = 2.0**-22 * (self.tiles.shape[1] + len(self.levels) + 4) * ((2 * lengths + reach) ** 2 + categories)
+        margin = queries.tolerance(reach[:, None])[:, 0]
+        bound = (bound + error + 4 * margin * (reach + margin) + 1e-36).astype(np.float32)
+
+        cells = np.flatnonzero(minima <= bound[:, None])
+        if len(cells) > len(queries) * max(2 * self.k, self.groups // 2):
+            return None
+        query, group = np.divmod(cells, self.groups)
+        members = rough.reshape(self.depth, -1).take(cells, axis=1)
+        cell, layer = np.divmod(np.flatnonzero((members <= bound[query]).T), self.depth)
+        return query[cell], layer * self.groups + group[cell]
+
+    def _ranked(self, queries: Points, query: Array, point: Array) -> tuple[Array, Array]:
+        counts = np.bincount(query, minlength=len(queries))
+        is_filled = np.arange(max(counts.max(), 1)) < counts[:, None]
+        chosen = np.zeros(is_filled.shape, dtype=np.intp)
+        chosen[is_filled] = point
+        distances = np.where(is_filled, queries.distances(self.points, chosen), np.inf)
+        order = distances.argsort(axis=1) + np.arange(0, distances.size, distances.shape[1])[:, None]
+        return distances.take(order), self.totals.take(chosen.take(order), axis=1)
+
+    def _crowded(self, queries: Points) -> tuple[Array, Array]:
+        """Thousands may tie for the last place, as with two large categories. They are summed into one entry."""
+        distances = queries.distances(self.points)
+        kth = np.partition(distances, self.k - 1, axis=1)[:, self.k - 1 : self.k]
+        margin = queries.tolerance(kth)
+        is_nearer = distances < kth - margin
+        tied = ((distances <= kth + margin) ^ is_nearer).astype(np.float64)
+        nearer, totals = self._ranked(queries, *np.divmod(np.flatnonzero(is_nearer), len(self.points)))
+        nearer, totals = (
+            np.pad(nearer, ((0, 0), (0, 1)), constant_values=np.inf),
+            np.pad(totals, ((0, 0), (0, 0), (0, 1))),
+        )
+        lines, ends = np.arange(len(queries)), np.isfinite(nearer).sum(axis=1)
+        nearer[lines, ends], totals[:, lines, ends] = kth[:, 0], np.einsum("tn,mn->tm", self.totals, tied)
+        return nearer, totals

@@ -1,0 +1,33 @@
+"""KNN's prediction for one case, and the rows behind it."""
+
+import pandas as pd
+
+from regression.design.columns import column_in, level_name
+from regression.design.design import Design
+from regression.messages import counted
+from regression.present import words
+from regression.present.tables import ResultTable
+
+
+def prediction_text(design: Design, k: int, neighbours: pd.DataFrame) -> str:
+    value, name = float(neighbours.weight @ neighbours.response), words.outcome_name(design)
+    ties = f" Ties for the last place bring in {len(neighbours):,} rows in all." if len(neighbours) > k else ""
+    source = f"the {counted(k, 'row')} most like this case"
+    if design.spec.model == "logit":
+        return f"KNN puts the {name} at {words.percent(value)}: its share among {source}.{ties}"
+    return f"KNN predicts {words.number(value, 4)} for {name}: the average of {source}.{ties}"
+
+
+def neighbours_table(design: Design, neighbours: pd.DataFrame) -> ResultTable:
+    names = [design.spec.response.column, *design.spec.predictors]
+    columns = {name: column_in(design.data, name).array[neighbours.position.to_numpy()] for name in names}
+
+    def unused(label: str) -> str:
+        return unused(f"{label} (KNN)") if label in columns else label
+
+    row, distance, weight = map(unused, ("Row", "Distance", "Weight"))
+    table = pd.DataFrame({row: neighbours.index, weight: neighbours.weight.array, distance: neighbours.distance.array})
+    table = table.join(pd.DataFrame(columns))
+    formats = {name: words.exact if table[name].dtype.kind in "iuf" else level_name for name in names}
+    caption = "Rows are numbered as in your file. Distance is in standard deviations; a different level counts as 1.41."
+    return ResultTable("Neighbours", table, {**formats, weight: words.percent, distance: words.number}, caption)

@@ -1,0 +1,70 @@
+"""The contest for an Analysis, run once, with the app's choice of folds and of how many rows to use."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+import numpy as np
+import streamlit as st
+
+from regression.analysis.contest import Contest, compare_knn
+from regression.analysis.folds import default_time
+from regression.design.columns import kind_of
+from regression.models.fit import Fit
+from regression.ui.cache import Analysis
+
+TimeChoice = str | Literal[False]
+
+
+def default_contest(analysis: Analysis) -> Contest:
+    """What the Compare page shows before any of its options is touched."""
+    return contest(analysis, usual_time(analysis), True)
+
+
+def contest(analysis: Analysis, time: TimeChoice, standardize: bool) -> Contest:
+    with progress_bar("Testing KNN and the regression on held-out rows…") as progress:
+        return analysis.get(_run, analysis.fit, time, standardize, progress=progress)
+
+
+def usual_time(analysis: Analysis) -> TimeChoice:
+    """The model's own time, or else the date behind a predictor such as a month or a previous value."""
+    design, dates = analysis.fit.design, time_columns(analysis)
+    behind = sources_of(analysis, set(design.spec.predictors))
+    return default_time(design) or next((name for name in dates if name in behind), False)
+
+
+def time_columns(analysis: Analysis) -> list[str]:
+    data, spec = analysis.data.table.data, analysis.fit.spec
+    dates = [name for name in data if kind_of(data[name]) == "date" and name != spec.response.column]
+    orders = [step.order_by for step in analysis.data.preparation.derived if step.order_by]
+    named = [spec.time, *dates, *(name for name in orders if kind_of(data[name]) != "text")]
+    return [name for name in dict.fromkeys(named) if name is not None]
+
+
+def sources_of(analysis: Analysis, columns: set[str]) -> set[str]:
+    """These columns, and all that they were derived from."""
+    for step in reversed(analysis.data.preparation.derived):
+        columns = columns | set(step.sources) if str(step) in columns else columns
+    return columns
+
+
+def rows_in_good_time(fit: Fit) -> int:
+    """How many rows keep the contest to a few seconds. A search slows with each predictor and level."""
+    design = fit.design
+    width = len(design.numbers) + np.sum([len(own.names) for own in design.levels.values()]) / 4
+    return 100_000 if width <= 4 else 25_000 if len(design.spec.predictors) <= 30 else 10_000
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
+    """Appears only once there is progress to report, so a remembered result shows none."""
+    slot = st.empty()
+    try:
+        yield lambda share: slot.progress(share, label)
+    finally:
+        slot.empty()
+
+
+def _run(fit: Fit, time: TimeChoice, standardize: bool, progress: Callable[[float], object]) -> Contest:
+    progress(0.0)
+    return compare_knn(fit, time=time, standardize=standardize, max_rows=rows_in_good_time(fit), progress=progress)

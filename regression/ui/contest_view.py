@@ -1,0 +1,93 @@
+"""The Compare page: the verdict first, then the pictures and the user's own models in tabs."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from regression.analysis.contest import Contest
+from regression.analysis.typical import typical_values
+from regression.messages import RegressionError
+from regression.present import contest_findings, contest_plots
+from regression.ui import comparison_view, contest_running, suggestion_view, text, widgets
+from regression.ui.cache import Analysis
+from regression.ui.contest_running import TimeChoice
+from regression.ui.model_view import choose_along
+
+
+def show(analysis: Analysis) -> None:
+    answer, options = st.container(), st.container(horizontal=True, vertical_alignment="center", gap="medium")
+    with options:
+        time = _choose_time(analysis)
+        meaning = "Off, a predictor in large units decides alone which rows are near."
+        standardize = st.toggle(
+            "Put numbers on one scale for KNN (standardise)",
+            True,
+            help=meaning,
+            persist_state="session",
+            key="standardize",
+        )
+    views: dict[str, Callable[[], None]] = {}
+    with answer:
+        try:
+            result = contest_running.contest(analysis, time, standardize)
+        except RegressionError as error:
+            text.alert(error)
+        else:
+            _answer(analysis, result)
+            views = {
+                "KNN curve": lambda: _curve(analysis, result),
+                "Predicted against actual": lambda: _predicted(result),
+                "Each K": lambda: widgets.table(contest_findings.curve_table(result)),
+            }
+    views["My models"] = lambda: comparison_view.show(analysis, time)
+    views["Suggest terms"] = lambda: suggestion_view.show(analysis, time)
+    widgets.tabs(views, "compare")
+
+
+def _choose_time(analysis: Analysis) -> TimeChoice:
+    choices: list[TimeChoice] = [False, *contest_running.time_columns(analysis)]
+    usual = contest_running.usual_time(analysis)
+    if len(choices) == 1:
+        return usual
+    return st.selectbox(
+        "Test on",
+        choices,
+        choices.index(usual),
+        lambda name: f"Test on later rows, by {name}" if name else "Test on random folds",
+        f"test on {usual}",
+        label_visibility="collapsed",
+        width=330,
+        persist_state="session",
+    )
+
+
+def _answer(analysis: Analysis, result: Contest) -> None:
+    words, picture = st.columns(2, gap="medium")
+    with words:
+        text.prose(contest_findings.headline(result), style="equation")
+        text.prose(contest_findings.evidence(result))
+        if not result.split.time and (usual := contest_running.usual_time(analysis)):
+            text.alert(f"Random folds let KNN copy from rows close in {usual}. That says little about the future.")
+        widgets.table(contest_findings.scores_table(result))
+    with picture:
+        figure, caption = contest_plots.error_plot(result)
+        meaning = "KNN (K nearest neighbours) predicts the average of the K most similar rows."
+        widgets.chart(figure, "error by k", f"{meaning} {caption}")
+
+
+def _curve(analysis: Analysis, result: Contest) -> None:
+    typical = analysis.get(typical_values, analysis.fit)
+    if not typical.case:
+        text.prose("No predictor varies, so there is no curve to draw.")
+        return
+    along = choose_along(analysis, typical, "knn along")
+    figure, caption = analysis.get(contest_plots.knn_curve_plot, result, typical, along)
+    widgets.chart(figure, "knn curve", caption)
+
+
+def _predicted(result: Contest) -> None:
+    for method, column in zip(contest_plots.COLOURS, st.columns(2), strict=True):
+        with column:
+            widgets.chart(contest_plots.predicted_plot(result, method), f"predicted {method}")
+    dot = "a group of held-out rows with similar chances" if result.is_yes_no else "a held-out row"
+    text.caption(f"Each dot is {dot}. The nearer the diagonal, the better. Large files are drawn as a sample.")

@@ -1,0 +1,24 @@
+"""KNN's answer for one case, with the neighbours that it used."""
+
+import pandas as pd
+
+from regression.messages import RegressionError
+from regression.models.knn import KnnFit
+from regression.present import contest_findings, knn_findings
+from regression.ui import text, widgets
+from regression.ui.cache import Analysis
+from regression.ui.contest_running import default_contest
+
+
+def show(analysis: Analysis, case: pd.DataFrame) -> None:
+    """`case` is one row of predictor values."""
+    design = analysis.fit.design
+    try:
+        result = default_contest(analysis)
+        neighbours = analysis.get(KnnFit, design, result.best_k).neighbours(case)
+    except RegressionError as error:
+        text.alert(f"KNN has no prediction. {error}", "info")
+        return
+    text.prose(knn_findings.prediction_text(design, result.best_k, neighbours))
+    text.caption(f"K = {result.best_k} did best on the Compare page. Its verdict: {contest_findings.headline(result)}")
+    widgets.table(knn_findings.neighbours_table(design, neighbours))
