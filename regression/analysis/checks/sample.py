@@ -1,0 +1,102 @@
+"""The rows on which patterns are judged: all of them but the wild ones, or a seeded sample of a large file."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from regression.design.columns import column_in
+from regression.design.edits import forms
+from regression.design.variables import FUNCTIONS
+from regression.messages import RegressionError
+from regression.models.fit import Fit
+from regression.models.fitting import refit
+from regression.models.ols import OlsFit
+from regression.numerics.arrays import Array, scattered
+
+SAMPLE_ROWS = 20_000
+ROWS_PER_COEFFICIENT = 20
+SAMPLE_EVENTS = 2_000
+RUN = 10  # Rows are sampled in runs, so that neighbours stay neighbours.
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    whole: Fit
+    fit: Fit  # The same model, fitted to `positions` among the whole fit's rows.
+    positions: Array
+
+    @cached_property
+    def linear(self) -> Array:
+        return self.fit.linear(self.fit.design.matrix)
+
+    @cached_property
+    def scaled(self) -> tuple[Array, Array]:
+        return scaled_residuals(self.fit)
+
+    @cached_property
+    def numbers(self) -> dict[str, Array]:
+        """Each numeric predictor that varies, after any log or square root, in standard deviations from its mean."""
+        design, found = self.fit.design, {}
+        for name, form in forms(design.spec).items():
+            if name not in design.levels:
+                values = design.numbers[name][design.rows].astype(np.float64, copy=False)
+                found[name] = standardised(FUNCTIONS[form.transform].apply(values) if form.transform else values)
+        return {name: values for name, values in found.items() if values.any()}
+
+    def column(self, name: str) -> pd.Series:
+        """Any column of the data, on these rows."""
+        design = self.whole.design
+        values = column_in(design.data, name)
+        return values if len(values) == len(self.positions) else values.take(design.matrix.subset(self.positions).rows)
+
+
+def sample_of(fit: Fit, without: Array) -> Sample:
+    positions = np.setdiff1d(sample_positions(fit), without, assume_unique=True)
+    if len(positions) < fit.design.n:
+        # Fewer rows may leave the response constant, or its outcomes separated.
+        with suppress(RegressionError):
+            return Sample(fit, refit(fit, positions, errors="classical", cluster=None, time=None), positions)
+    return Sample(fit, fit, np.arange(fit.design.n))
+
+
+def sample_positions(fit: Fit) -> Array:
+    design = fit.design
+    size = max(SAMPLE_ROWS, ROWS_PER_COEFFICIENT * design.matrix.p)
+    if design.spec.model == "logit":
+        share = float(design.y.mean())
+        size = max(size, int(SAMPLE_EVENTS / min(share, 1 - share)))
+    if design.n <= size:
+        return np.arange(design.n)
+    return np.ravel(RUN * scattered(design.n // RUN, size // RUN)[:, None] + np.arange(RUN))
+
+
+def scaled_residuals(fit: Fit) -> tuple[Array, Array]:
+    """Pearson residuals, whose variance is about one, and the square roots of the weights behind fit.span."""
+    if isinstance(fit, OlsFit):
+        if fit.design.weights is None:
+            return fit.residuals / (fit.rse or 1.0), np.broadcast_to(1.0, fit.design.n)
+        roots = np.sqrt(fit.design.weights)
+        return fit.residuals * roots / (fit.rse or 1.0), roots
+    residuals = fit.residuals
+    roots = np.sqrt(np.maximum(np.abs(residuals) * (1 - np.abs(residuals)), 1e-30))
+    return residuals / roots, roots
+
+
+def standardised(values: Array) -> Array:
+    """Zeros if the values never vary."""
+    values = values - values[0]
+    if not (largest := np.abs(values).max()):
+        return np.zeros(len(values))
+    values = values / largest
+    values -= values.mean()
+    return np.asarray(values / np.sqrt(values @ values / len(values)))
+
+
+def robust_spread(values: Array) -> float:
+    """The standard deviation about zero, unmoved by a few wild values."""
+    sizes = np.abs(values)
+    usual = sizes[sizes <= 6 * np.median(sizes)]
+    return float(np.sqrt(usual @ usual / len(usual)))
