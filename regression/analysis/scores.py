@@ -1,6 +1,7 @@
 """Scores for held-out predictions, and how sure one can be that one method's error is below another's."""
 
 from dataclasses import dataclass
+from functools import cache
 from math import sqrt
 
 import numpy as np
@@ -11,6 +12,9 @@ from regression.models.inference import critical_value
 from regression.numerics.arrays import Array
 
 LEVEL = 0.9  # Each end of the interval is a one-sided test at 5%.
+DRAWS = 1_000
+MOST_UNITS = 500  # More are pooled, which leaves the variance of their sum as it was.
+ROWS_PER_DF = 4
 NEGLIGIBLE = 0.001  # Two methods that give the same predictions still differ by rounding, and do so consistently.
 
 
@@ -54,18 +58,35 @@ def score_table(predictions: Array, actual: Array, weights: Array, is_yes_no: bo
 
 
 def gap(losses: Array, others: Array, units: Array, power: float) -> Gap:
-    """The ratio of two mean losses on the same rows, to a power, with a delta-method interval for its logarithm.
+    """The ratio of two mean losses on the same rows, to a power, with a bootstrap interval.
 
-    On that scale a few huge misses by the worse method do not drown a plain difference, as they would in a paired t
-    test. Rows of one unit count as one piece of evidence, and never as more than they would apart.
+    A paired t test would let a few huge misses drown a difference that nearly every row shows. Rows of one unit count
+    as one piece of evidence, and never as more than they would apart.
     """
-    first, second = losses + 1e-24, others + 1e-24
-    influence = (first / first.mean() - second / second.mean()) / len(first)
-    margin = 0.0
-    for parts in (influence, np.bincount(units, influence)):
-        df = len(parts) - 1
-        margin = max(margin, critical_value(LEVEL, df) * sqrt(np.sum(parts**2) * (1 + 1 / df)) if df else np.inf)
-    return Gap(*np.exp(power * (np.log(first.mean() / second.mean()) + np.array([0, -margin, margin]))).tolist())
+    pair, rows = np.array([losses, others]) + 1e-24, len(losses)
+    # Squared errors have heavy tails, so a handful of rows says much less than a t test would suppose.
+    ends = [_log_ratio_ends(pair, np.arange(rows), (rows - 1) / ROWS_PER_DF)]
+    if units.max() + 1 < rows:
+        ends.append(_log_ratio_ends(pair, units, int(units.max())))
+    logs = np.log(pair[0].sum() / pair[1].sum()) + np.array([0, np.min(ends), np.max(ends)])
+    return Gap(*np.exp(np.minimum(power * logs, 700)).tolist())
+
+
+def _log_ratio_ends(pair: Array, units: Array, df: float) -> Array:
+    """How far the log ratio moves each way under random weights on the units, widened as t widens z."""
+    if not df:
+        return np.array([-np.inf, np.inf])
+    first, second = (np.bincount(units % MOST_UNITS, losses) for losses in pair)
+    weights = _random_weights()[: len(first)]
+    drawn = np.einsum("i,ij->j", first, weights) / np.einsum("i,ij->j", second, weights)
+    ends = np.log(np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]) * second.sum() / first.sum())
+    widening = critical_value(LEVEL, df) / critical_value(LEVEL, np.inf) * sqrt((len(first) + 1) / (len(first) - 1))
+    return np.asarray(ends * widening)
+
+
+@cache
+def _random_weights() -> Array:
+    return np.random.default_rng(0).standard_exponential((MOST_UNITS, DRAWS))
 
 
 def _range_of(actual: Array) -> float:

@@ -37,7 +37,7 @@ def headline(result: Contest) -> str:
 
 def evidence(result: Contest) -> str:
     """The size of the difference, its uncertainty, and what to do."""
-    ours, knn, mean = (words.number(error) for error in result.scores.iloc[:, 0])
+    ours, knn, mean = (words.number(error, 4) for error in result.scores.iloc[:, 0])
     against = result.gap("knn", "regression")
     size = (
         f"On {'later' if result.split.time else 'held-out'} rows, KNN's error ({error_name(result.is_yes_no)}) is "
@@ -46,6 +46,8 @@ def evidence(result: Contest) -> str:
     if any(result.gap(method, "mean").is_lower for method in ("regression", "knn")):
         if against.is_lower and result.verdict == "tie":
             return f"{size} But KNN does not clearly beat guessing the mean ({mean}), so that is no win."
+        if result.gap("mean", "regression").is_lower:
+            return f"{size} The regression does worse than guessing the mean ({mean}), so do not predict with it."
         return f"{size} {_ADVICE[result.verdict]}"
     return f"{size} Neither clearly beats guessing the mean ({mean}), so do not rely on either to predict."
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from regression.analysis.contest import Contest
+from regression.analysis.curves import MOST_POINTS
 from regression.analysis.typical import typical_values
 from regression.messages import RegressionError
 from regression.present import contest_findings, contest_plots
@@ -89,5 +90,6 @@ def _predicted(result: Contest) -> None:
     for method, column in zip(contest_plots.COLOURS, st.columns(2), strict=True):
         with column:
             widgets.chart(contest_plots.predicted_plot(result, method), f"predicted {method}")
+    sample = "" if result.is_yes_no or len(result.actual) <= MOST_POINTS else " A sample of the rows is drawn."
     dot = "a group of held-out rows with similar chances" if result.is_yes_no else "a held-out row"
-    text.caption(f"Each dot is {dot}. The nearer the diagonal, the better. Large files are drawn as a sample.")
+    text.caption(f"Each dot is {dot}. The nearer the diagonal, the better.{sample}")

@@ -30,7 +30,7 @@ def show(analysis: Analysis, time: TimeChoice) -> None:
 
 
 def _line(suggestion: Suggestion, place: int) -> None:
-    action, effect = st.columns([1, 2], vertical_alignment="center")
+    action, effect = st.columns([1, 2])
     with action:
         key = f"suggestion {place} {suggestion.change.label}"
         widgets.button(suggestion.change.label, _apply, suggestion, key=key, width="stretch")

@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import regression as rg
+from regression.present.contest_findings import verdict_text
+from regression.reading.preparation import Derived, Preparation
+from tests.app.driver import charts, click, labelled, open_tab, run, start, text, work
+from tests.data import A, close, sample
+
+TABS = ("KNN curve", "Predicted against actual", "Each K", "My models", "Suggest terms")
+DATA = sample(n=150)[["x", "z", "g", "y", "event"]].round(6)
+DATED = DATA.assign(day=pd.date_range("2020-01-01", periods=150))
+
+
+@pytest.mark.parametrize("model", ["log(y) ~ x + g", "y ~ g", "event ~ x + z", "y ~ day"])
+def test_every_tab_draws(model):
+    app = start(DATED, "compare", model=model)
+    for tab in TABS:
+        assert not open_tab(app, tab).error
+        assert "The best K is" in text(app)
+
+
+def test_the_page_agrees_with_the_library_and_sends_every_k():
+    app = start(DATA, "compare", model="y ~ x")
+    assert verdict_text(rg.compare_knn(rg.ols("y ~ x", DATA))) in text(app)
+    steps = charts(app)[1]["layout"]["sliders"][0]["steps"]
+    drawn = steps[6]["args"][0]["y"][0]
+    grid = pd.DataFrame({"x": np.linspace(DATA.x.min(), DATA.x.max(), len(drawn))})
+    assert len(steps) == 50
+    close(drawn, rg.knn("y ~ x", DATA, k=7).predict(grid).prediction)
+
+
+def test_standardising_can_be_turned_off():
+    app = start(DATA, "compare", model="y ~ x + z")
+    run(labelled(app.toggle, "standardise").set_value(False))
+    assert verdict_text(rg.compare_knn(rg.ols("y ~ x + z", DATA), standardize=False)) in text(app)
+
+
+def test_a_date_behind_a_derived_column_tests_on_later_rows():
+    app = start(DATED, "compare", model="y ~ x")
+    assert "random folds" in text(app)
+    work(app).preparation = Preparation(derived=(Derived("weekday", "day", name="weekday"),))
+    work(app).spec = rg.ols("y ~ weekday", DATED.assign(weekday=DATED.g)).spec
+    assert "later 75 rows by day" in text(run(app))
+    assert "Random folds let KNN copy" in text(run(labelled(app.selectbox, "Test on").set_value(False)))
+
+
+def test_pin_apply_a_suggestion_compare_and_go_back():
+    app = open_tab(start(DATA[["x", "z", "y"]], "compare", model="y ~ x"), "My models")
+    click(app, "Pin this model", "My models")
+    assert "optimistic" in text(open_tab(app, "Suggest terms"))
+    click(app, "Add z", "My models")
+    assert "Current has the lowest held-out error" in text(app)
+    assert "Model 1 Current F 1" in text(app)
+    click(app, "Go back to this", "My models")
+    assert work(app).spec.formula == "y ~ x"
+    assert not work(click(app, "Unpin", "My models")).pinned
+
+
+def test_pinned_models_that_no_longer_fit_do_not_hide_the_rest():
+    app = start(DATA, "compare", model="y ~ x + z")
+    work(app).pinned = tuple(rg.ols(formula, sample()).spec for formula in ("y ~ u", "z ~ x", "y ~ x"))
+    shown = text(open_tab(app, "My models"))
+    assert shown.count("Left out") == 2
+    assert "Measure Model 3 Current" in shown
+
+
+def test_too_few_rows_for_a_contest_is_explained():
+    app = start(A, "compare", model="y ~ x + x^2 + x^3")
+    assert "once some rows are held out" in text(app)
+    assert "Pin this model" in text(app)
+
+
+def neighbours_page():
+    import pandas as pd
+
+    import regression as rg
+    from regression.ui import cache, knn_prediction, state
+
+    content = b"Weight,y\n" + b"".join(b"%d,%d\n" % (x, (x - 20) ** 2) for x in range(40))
+    data = cache.load(state.Source("data.csv", content, "digest"), rg.Preparation())
+    analysis = cache.Analysis(data, rg.ols("y ~ Weight", data.table.data))
+    for value in (30.5, None):
+        knn_prediction.show(analysis, pd.DataFrame({"Weight": [value]}))
+
+
+def test_a_prediction_lists_its_neighbours_by_file_row():
+    shown = text(run(AppTest.from_function(neighbours_page, default_timeout=60)))
+    assert "KNN predicts 110.5 for y" in shown
+    assert "Row Weight (KNN) Distance y Weight 32 50% 0.0433 100 30 33 50%" in shown
+    assert "KNN has no prediction. “Weight” is missing." in shown
