@@ -17,6 +17,8 @@ _HOMES = {
     "ols": "models.ols",
     "logit": "models.logit",
     "knn": "models.knn",
+    "gradient_descent": "analysis.lessons_solvers",
+    "newton": "analysis.lessons_solvers",
     "anova": "analysis.term_tests",
     "marginal_effects": "analysis.effects",
     "vif": "analysis.collinearity",

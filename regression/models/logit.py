@@ -174,5 +174,7 @@ def _maximise(design: Design) -> Logistic:
     if found.separating is not None:
         raise joint_separation(design, found.separating)
     if not found.converged:
-        raise RegressionError("The logistic fit did not settle. Look for extreme values, or use fewer terms.")
+        raise RegressionError(
+            "The logistic fit did not settle. Try Firth's fit or fewer terms, and look for wild values."
+        )
     return found

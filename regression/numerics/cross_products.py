@@ -1,12 +1,12 @@
 """X'WX of a ModelMatrix, summed chunk by chunk, in plain or double-double precision."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import partial, reduce
 from operator import add
 
 import numpy as np
 
-from regression.numerics.arrays import Array
+from regression.numerics.arrays import Array, row_lengths
 from regression.numerics.matrix import Chunk, ModelMatrix
 from regression.numerics.wide import Wide, exact_product
 
@@ -30,11 +30,21 @@ def cross_products(matrix: ModelMatrix, weigh: Weigher | None) -> Array:
 def precise_cross_products(matrix: ModelMatrix, weigh: Weigher | None) -> Wide:
     def half_of(chunk: Chunk) -> Wide:
         values, shape = Wide(chunk.values, chunk.low), (matrix.p + 1, matrix.p + 1)
-        slices = (values * weigh(chunk) if weigh else values).slices()
+        slices = (values * weigh(chunk) if weigh else values).slices(partial(_column_lengths, chunk))
         return exact_product(lambda left, right: _add_half(chunk, left, right, np.zeros(shape)), slices, slices)
 
     half = reduce(add, matrix.in_parts(lambda chunks: reduce(add, map(half_of, chunks)), precise=True))
     return (half + half.T)[:-1, :-1]
+
+
+def _column_lengths(chunk: Chunk, values: Array) -> Array:
+    """A coded line holds many columns, and a level of small values must keep its digits beside one of large values."""
+    lengths = row_lengths(values)[:, None]
+    if chunk.sparse_columns:
+        lengths = np.repeat(lengths, values.shape[1], axis=1)
+    for line, columns in enumerate(chunk.sparse_columns, start=len(chunk.dense_columns)):
+        lengths[line] = np.sqrt(np.bincount(columns + 1, values[line] ** 2))[columns + 1]
+    return lengths
 
 
 def _add_half(chunk: Chunk, left: Array, right: Array, half: Array) -> Array:

@@ -8,6 +8,7 @@ from regression.numerics.wide import Wide
 
 # Cholesky loses about log10 of the largest variance inflation factor, out of 16 digits.
 MOST_INFLATION_TO_POLISH = 1e10
+SUSPECT_WEIGHT = 1e7  # In W, for columns of length near 1.
 
 
 def inverse_root(
@@ -27,27 +28,41 @@ def inverse_root(
     return root if inflation.max() < most_inflation and noise.max() < 1 else None
 
 
-def precise_inverse_root(gram: Wide, rounding: Array, basis: Array | None = None) -> tuple[Wide, Array]:
-    """W as (p, rank), and which columns were kept. Halves the columns until LAPACK can take each part."""
+def precise_inverse_root(gram: Wide, rounding: Array) -> tuple[Wide, Array]:
+    """W as (p, rank), and which columns were kept."""
+    size = len(gram.high)
+    root, kept = _by_halves(gram, np.eye(size), gram, rounding)
+    return _polished(gram, root) if np.abs(root.high).max(initial=0) > SUSPECT_WEIGHT else root, kept
+
+
+def _by_halves(gram: Wide, basis: Array, original: Wide, rounding: Array) -> tuple[Wide, Array]:
+    """Halves the columns until LAPACK can take each part. `basis` gives gram's columns in terms of the original's."""
     size = len(gram.high)
     root = inverse_root(gram.high, rounding, MOST_INFLATION_TO_POLISH, basis)
-    if root is not None:
+    if root is not None and _have_unit_length(basis @ root, original):
         return _polished(gram, Wide(root)), np.ones(size, dtype=bool)
-    basis = np.eye(size) if basis is None else basis
     if size == 1 or (gram.high.diagonal() <= (rounding @ np.abs(basis)) ** 2).all():
         return Wide(np.zeros((size, 0))), np.zeros(size, dtype=bool)
 
     head, tail = slice(size // 2), slice(size // 2, size)
-    first, first_kept = precise_inverse_root(gram[head, head], rounding, basis[:, head])
+    first, first_kept = _by_halves(gram[head, head], basis[:, head], original, rounding)
     overlap = first.T @ gram[head, tail]
     explained = first @ overlap
     remainder = gram[tail, tail] - overlap.T @ overlap
-    second, second_kept = precise_inverse_root(remainder, rounding, basis[:, tail] - basis[:, head] @ explained.high)
+    second, second_kept = _by_halves(remainder, basis[:, tail] - basis[:, head] @ explained.high, original, rounding)
 
     kept, rank = np.concatenate([first_kept, second_kept]), first_kept.sum()
     whole = Wide(np.zeros((size, kept.sum())))
     whole[head, :rank], whole[head, rank:], whole[tail, rank:] = first, -(explained @ second), second
     return whole, kept
+
+
+def _have_unit_length(combinations: Array, gram: Wide) -> bool:
+    """Errors pile up in a remainder of remainders, and can pass for a tiny column. The original sums expose that."""
+    if np.abs(combinations).max(initial=0) <= SUSPECT_WEIGHT:
+        return True
+    suspects = Wide(combinations[:, np.abs(combinations).max(axis=0) > SUSPECT_WEIGHT])
+    return bool((np.abs((suspects.T @ (gram @ suspects)).high.diagonal() - 1) < 0.1).all())
 
 
 def _cholesky_inverse(gram: Array) -> Array | None:
@@ -72,8 +87,8 @@ def _inverse_around(gram: Array, apart: Array) -> Array | None:
 
 def _polished(gram: Wide, root: Wide) -> Wide:
     """Newton's method on W'GW = I, which squares the error at each step."""
-    identity = np.eye(len(gram.high))
-    for _ in range(3):
+    identity = np.eye(root.high.shape[1])
+    for _ in range(5):
         product = root.T @ (gram @ root)
         error = (product.high - identity) + product.low
         root = root - root.high @ (np.triu(error) * (1 - identity / 2))

@@ -51,11 +51,14 @@ class Wide:
     def __matmul__(self, other: "Wide") -> "Wide":
         return exact_product(lambda left, right: left @ right.T, self.slices(), other.T.slices())
 
-    def slices(self) -> Slices:
-        """Three matrices that sum to this one. Dot products between rows of the first two do not round."""
-        first = _leading_bits(self.high)
+    def slices(self, lengths: Callable[[Array], Array] = lambda rows: row_lengths(rows)[:, None]) -> Slices:
+        """Three matrices that sum to this one. Dot products between vectors of the first two do not round.
+
+        `lengths` gives, for each entry, the length of the vector that it is part of: by default, its row.
+        """
+        first = _leading_bits(self.high, lengths(self.high))
         rest = self.high - first
-        second = _leading_bits(rest)
+        second = _leading_bits(rest, lengths(rest))
         rest -= second
         rest += self.low
         return first, second, rest
@@ -80,10 +83,9 @@ def exact_product(product: Callable[[Array, Array], Array], left: Slices, right:
     return Wide(*_two_sum(total, error + middle_error + small))
 
 
-def _leading_bits(rows: Array) -> Array:
-    """Round each row to multiples of 2^-25 of its length. By Cauchy-Schwarz, dot products then fit in 53 bits."""
-    _, exponent = np.frexp(row_lengths(rows))
-    pivot = np.ldexp(1.5, exponent + 27)[:, None]
+def _leading_bits(rows: Array, lengths: Array) -> Array:
+    """Round to multiples of 2^-25 of each vector's length. By Cauchy-Schwarz, dot products then fit in 53 bits."""
+    pivot = np.ldexp(1.5 * 2**27, np.frexp(lengths)[1])
     leading: Array = rows + pivot
     leading -= pivot
     return leading

@@ -105,3 +105,11 @@ def test_tiny_noise_is_not_an_exact_fit():
     data = sample(0, 50).assign(y=lambda d: 1 + 2 * d.x + 1e-10 * d.z)
     table = rg.ols("y ~ x", data).coefficients
     np.testing.assert_allclose(table[["estimate", "std_error"]], exact_fit(table.index, data), rtol=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_redundant_column_is_found_among_nearly_redundant_ones(seed):
+    rng = np.random.default_rng(seed)
+    data = sample(seed, 100).assign(t=1.7e9 + rng.integers(0, 1000, 100), u=rng.lognormal(0, 5, 100))
+    fit = rg.ols("y ~ event * u * many + t^2 - 1", data)
+    assert round(fit.observations.leverage.sum()) == 100 - fit.statistics.df_residual
