@@ -38,20 +38,23 @@ class Comparison:
 
 def compare(fits: Iterable[Fit] | Mapping[str, Fit], folds: int = 5, seed: int = 0, *, time: Time = None) -> Comparison:
     """A mapping names the models. held_out_error is the RMSE in the response's own units, or the Brier score."""
-    named, notes = _on_shared_rows(_named(fits))
-    designs = [fit.design for fit in named.values()]
-    positions = dict(zip(named, shared_positions(designs), strict=True))
-    _require_one_response(named, positions)
-    split = split_rows(designs, list(positions.values()), folds, seed, time, sample_size(designs))
+    given = _named(fits)
+    designs = [fit.design for fit in given.values()]
+    positions = shared_positions(designs)
+    _require_one_response(given, positions)
+    named, notes = _on_shared_rows(given, positions)
+    split = split_rows(designs, positions, folds, seed, time, sample_size(designs))
     statistics = _statistics(named, notes)
-    statistics.loc["held_out_error"] = errors_on(list(named.values()), list(positions.values()), split)
+    statistics.loc["held_out_error"] = errors_on(list(given.values()), positions, split)
     if statistics.loc["held_out_error"].isna().any():
         notes.append(Note("A model has no held-out error if it cannot be fitted once some rows are held out."))
 
+    # Each refitted model keeps its own order of the shared rows.
+    orders = {name: own.argsort() for name, own in zip(named, positions, strict=True)}
     tests = [
         (small, large, *astuple(found))
         for small, large in permutations(named, 2)
-        if (found := nested_test(named[small], named[large], positions[small][positions[large].argsort()]))
+        if (found := nested_test(named[small], named[large], orders[small].argsort()[orders[large]]))
     ]
     return Comparison(
         named,
@@ -75,9 +78,9 @@ def _named(fits: Iterable[Fit] | Mapping[str, Fit]) -> dict[str, Fit]:
     return named
 
 
-def _on_shared_rows(named: dict[str, Fit]) -> tuple[dict[str, Fit], list[Note]]:
+def _on_shared_rows(named: dict[str, Fit], positions: list[Array]) -> tuple[dict[str, Fit], list[Note]]:
     shared, losses = {}, []
-    for (name, fit), own in zip(named.items(), shared_positions([fit.design for fit in named.values()]), strict=True):
+    for (name, fit), own in zip(named.items(), positions, strict=True):
         lost = fit.design.n - len(own)
         try:
             shared[name] = refit(fit, np.sort(own)) if lost else fit
@@ -90,11 +93,11 @@ def _on_shared_rows(named: dict[str, Fit]) -> tuple[dict[str, Fit], list[Note]]:
     return shared, [Note(text, warning=True)] * bool(losses)
 
 
-def _require_one_response(named: dict[str, Fit], positions: dict[str, Array]) -> None:
-    first, *others = named
-    actual = actual_at(named[first].design, positions[first])
-    for name in others:
-        if not np.array_equal(actual, actual_at(named[name].design, positions[name])):
+def _require_one_response(named: dict[str, Fit], positions: list[Array]) -> None:
+    first = next(iter(named))
+    actual = actual_at(named[first].design, positions[0])
+    for (name, fit), own in zip(named.items(), positions, strict=True):
+        if not np.array_equal(actual, actual_at(fit.design, own)):
             raise RegressionError(
                 f"{first} and {name} explain different values, so they cannot be compared. Use the same data, "
                 "response and event, and write a log as log(y) in the formula."

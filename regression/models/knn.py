@@ -20,6 +20,7 @@ from regression.numerics.neighbours_space import Points, root_mean_square
 
 # Two random rows differ in a standardised number by 2 on average, in squared distance. So do any two levels.
 LEVEL_MISMATCH = 2.0
+MOST_ROUNDING = 1e-6  # Values stored more coarsely than this are taken as they are, or all would tie.
 FARTHEST = 1e15  # From here all rows are equally far, and squares still fit single precision.
 
 
@@ -101,12 +102,12 @@ class KnnFit:
             values -= centre
             values -= values.mean()
             spread = root_mean_square(values)
-            if spread > 2.0**-52 * abs(centre):
+            if spread > 2.0**-50 * abs(centre):
                 centres[name], spreads[name] = centre, spread
                 digits[name] = 2.0**-22 * (abs(centre) + spread) if column.dtype == np.float32 else 2.0**-51 * centre
         unit = 1.0 if self.standardize else max([*spreads.values(), 1.0 if self._categories else 1e-300])
         units = spreads if self.standardize else dict.fromkeys(spreads, unit)
-        rounding = float(np.linalg.norm([digits[name] / units[name] for name in units]))
+        rounding = min(float(np.linalg.norm([digits[name] / units[name] for name in units])), MOST_ROUNDING)
         return _Ruler(centres, units, LEVEL_MISMATCH / unit / unit if self._categories else 0.0, rounding, unit)
 
     @property

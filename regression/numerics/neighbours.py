@@ -22,7 +22,7 @@ def neighbour_means(train: Points, y: Array, weights: Array | None, queries: Poi
     summed = [None, y] if weights is None else [None, weights * y, weights]
     totals = np.array([np.bincount(homes, values) for values in summed], dtype=np.float64)
     levels = np.maximum(points.codes.max(axis=0), asked.codes.max(axis=0)) + 1
-    engine = Tree if suits_tree(points.numbers.shape[1], levels) else Scan
+    engine = Tree if suits_tree(points, levels) else Scan
     searcher, means = engine(points, totals, levels, min(ks[-1], len(points))), np.empty((len(asked), len(ks)))
     size = max(16, TASK_CELLS // max(ks[-1], 25))
 

@@ -9,10 +9,9 @@ from scipy.spatial import cKDTree
 from regression.numerics.arrays import Array
 from regression.numerics.neighbours_space import Points, indicators
 
-MOST_TREE_WIDTH = 6
 MOST_INDICATORS = 32  # A category with more levels is compared by its codes.
 TILE_PRODUCTS = 250_000  # Up to here BLAS stays on the calling thread, and so out of the way of ours.
-SCAN_CELLS = 1_000_000
+BATCH_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,14 @@ class Found:
     totals: Array  # (t, m, l)
 
 
-def suits_tree(numbers: int, levels: Array) -> bool:
-    """A tree splits on a level more cleanly than on a number, so levels count for less."""
-    return bool(0 < numbers + levels.sum() / 4 <= MOST_TREE_WIDTH)
+def width_of(numbers: int, levels: Array) -> float:
+    """How many numeric columns would make as much work for a tree as these numbers and categories."""
+    return float(numbers + np.sum(0.75 + levels / 8))
+
+
+def suits_tree(points: Points, levels: Array) -> bool:
+    """Measured: a tree wins up to about five columns on 16,000 points, and one more with each sixfold growth."""
+    return bool(0 < width_of(points.numbers.shape[1], levels) <= np.log2(len(points)) / 2.5)
 
 
 class Tree:
@@ -36,15 +40,20 @@ class Tree:
         self.tree = cKDTree(self._coordinates(points), leafsize=32, balanced_tree=False, compact_nodes=False)
 
     def search(self, queries: Points) -> Iterator[Found]:
-        waiting, count = np.arange(len(queries)), self.k + 1
-        while len(waiting):
-            count, asked = min(count, len(self.points)), queries[waiting]
+        return self._widening(queries, np.arange(len(queries)), self.k + 1)
+
+    def _widening(self, queries: Points, waiting: Array, count: int) -> Iterator[Found]:
+        """Where the last point found still ties with the k-th, ask again for twice as many."""
+        count = min(count, len(self.points))
+        batch = max(1, BATCH_CELLS // count)
+        for places in (waiting[start : start + batch] for start in range(0, len(waiting), batch)):
+            asked = queries[places]
             distances, chosen = (a.reshape(-1, count) for a in self.tree.query(self._coordinates(asked), count))
             kth = distances[:, self.k - 1 : self.k]
             is_open = (distances[:, -1:] - kth <= asked.tolerance(kth))[:, 0] & (count < len(self.points))
             done = np.flatnonzero(~is_open) if is_open.any() else slice(None)
-            yield Found(waiting[done], distances[done], self.totals.take(chosen[done], axis=1))
-            waiting, count = waiting[is_open], 2 * count
+            yield Found(places[done], distances[done], self.totals.take(chosen[done], axis=1))
+            yield from self._widening(queries, places[is_open], 2 * count)
 
     def _coordinates(self, points: Points) -> Array:
         return np.hstack([points.numbers, indicators(points.codes, self.levels) * np.sqrt(points.mismatch / 2)])
@@ -60,14 +69,15 @@ class Scan:
     def __init__(self, points: Points, totals: Array, levels: Array, k: int) -> None:
         self.points, self.totals, self.levels, self.k = points, totals, levels, k
         self.is_few = levels <= MOST_INDICATORS
-        self.coded = np.ascontiguousarray(points.codes[:, ~self.is_few].T, dtype=np.int32)
-        self.depth = max(1, min(int((len(points) / k) ** 0.5), len(points) // (4 * k)))
+        self.coded = np.ascontiguousarray(points.codes[:, ~self.is_few].T)
+        self.depth = max(1, min(int((len(points) / (2 * k)) ** 0.5), len(points) // (4 * k)))
         self.groups = -(-len(points) // self.depth)
         columns = np.vstack([-2 * points.numbers.T, -points.mismatch * self._indicators(points).T, points.lengths**2])
-        padded = np.zeros((len(columns), self.depth * self.groups), dtype=np.float32)
+        self.batch = max(16, min(BATCH_CELLS // len(points), int((TILE_PRODUCTS / len(columns)) ** 0.5)))
+        width = max(16, TILE_PRODUCTS // (self.batch * len(columns)) // 16 * 16)
+        padded = np.zeros((len(columns), -(-self.depth * self.groups // width) * width), dtype=np.float32)
         padded[:, : len(points)], padded[-1, len(points) :] = columns, 1e37
-        self.tiles = np.ascontiguousarray(padded.reshape(-1, self.depth, self.groups).swapaxes(0, 1))
-        self.batch = max(16, SCAN_CELLS // len(points))
+        self.tiles = np.ascontiguousarray(padded.reshape(len(columns), -1, width).swapaxes(0, 1))
 
     def search(self, queries: Points) -> Iterator[Found]:
         for start in range(0, len(queries), self.batch):
@@ -81,21 +91,18 @@ class Scan:
         return indicators(points.codes[:, self.is_few], self.levels[self.is_few])
 
     def _rough(self, queries: Points) -> Array:
-        """(depth, m, groups): squared distances, less a constant for each query."""
+        """(m, points and padding): squared distances, less a constant for each query."""
         rows = np.hstack([queries.numbers, self._indicators(queries), np.ones((len(queries), 1))], dtype=np.float32)
-        rough = np.empty((self.depth, len(queries), self.groups), dtype=np.float32)
-        step = max(16, TILE_PRODUCTS // self.tiles[0].size)
-        for start in range(0, len(queries), step):
-            np.matmul(rows[start : start + step], self.tiles, out=rough[:, start : start + step])
-        for own, theirs in zip(queries.codes[:, ~self.is_few].T.astype(np.int32), self.coded, strict=True):
-            query, point = np.divmod(np.flatnonzero(own[:, None] == theirs), len(theirs))
-            rough[point // self.groups, query, point % self.groups] -= queries.mismatch
+        rough = np.empty((len(queries), self.tiles[:, 0].size), dtype=np.float32)
+        np.matmul(rows, self.tiles, out=rough.reshape(len(queries), len(self.tiles), -1).swapaxes(0, 1))
+        for own, theirs in zip(queries.codes[:, ~self.is_few].T, self.coded, strict=True):
+            rough[np.divmod(np.flatnonzero(own[:, None] == theirs), len(theirs))] -= queries.mismatch
         return rough
 
     def _survivors(self, queries: Points) -> tuple[Array, Array] | None:
         """Pairs of a query and a point that may be among its nearest, by query. None if too many are."""
         rough = self._rough(queries)
-        minima = rough.min(axis=0)
+        minima = rough[:, : self.depth * self.groups].reshape(len(queries), self.depth, -1).min(axis=1)
         bound = np.partition(minima, self.k - 1, axis=1)[:, self.k - 1].astype(np.float64)
         # A point within `reach` is no longer than the query plus that, which caps the rounding of its product.
         lengths, categories = queries.lengths, queries.mismatch * len(self.levels)
@@ -108,9 +115,10 @@ class Scan:
         if len(cells) > len(queries) * max(2 * self.k, self.groups // 2):
             return None
         query, group = np.divmod(cells, self.groups)
-        members = rough.reshape(self.depth, -1).take(cells, axis=1)
+        layers = np.arange(self.depth) * self.groups
+        members = rough.take((query * rough.shape[1] + group) + layers[:, None])
         cell, layer = np.divmod(np.flatnonzero((members <= bound[query]).T), self.depth)
-        return query[cell], layer * self.groups + group[cell]
+        return query[cell], layers[layer] + group[cell]
 
     def _ranked(self, queries: Points, query: Array, point: Array) -> tuple[Array, Array]:
         counts = np.bincount(query, minlength=len(queries))

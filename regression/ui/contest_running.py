@@ -11,6 +11,7 @@ from regression.analysis.contest import Contest, compare_knn
 from regression.analysis.folds import default_time
 from regression.design.columns import kind_of
 from regression.models.fit import Fit
+from regression.numerics.neighbours_search import MOST_INDICATORS, width_of
 from regression.ui.cache import Analysis
 
 TimeChoice = str | Literal[False]
@@ -51,8 +52,10 @@ def sources_of(analysis: Analysis, columns: set[str]) -> set[str]:
 def rows_in_good_time(fit: Fit) -> int:
     """How many rows keep the contest to a few seconds. A search slows with each predictor and level."""
     design = fit.design
-    width = len(design.numbers) + np.sum([len(own.names) for own in design.levels.values()]) / 4
-    return 100_000 if width <= 4 else 25_000 if len(design.spec.predictors) <= 30 else 10_000
+    levels = np.array([len(own.names) for own in design.levels.values()])
+    if width_of(len(design.numbers), levels) <= 4 and design.matrix.p <= 50:
+        return 100_000
+    return 25_000 if len(design.spec.predictors) <= 30 and np.sum(levels > MOST_INDICATORS) <= 1 else 10_000
 
 
 @contextmanager

@@ -17,6 +17,8 @@ def test_models_are_refitted_on_the_rows_they_share():
     close(result.statistics, expected.statistics)
     close(result.coefficients, expected.coefficients)
     assert "refitted on the 257" in str(result.notes[0])
+    close(compared(data.set_axis([0] * len(data)), "y ~ x", "y ~ x + z").statistics, expected.statistics)
+    assert rg.compare([rg.ols("y ~ x", data), rg.ols("y ~ z", data)], time="count").split.time == "count"
 
 
 @pytest.mark.parametrize("options", [{}, {"errors": "HC1"}])

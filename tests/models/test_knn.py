@@ -98,6 +98,11 @@ def test_one_huge_value_does_not_blur_the_rest(numbers):
     assert np.isfinite(rg.knn("y ~ .", data).predict(data[:1].assign(x0=1e300)).prediction).all()
 
 
+def test_coarsely_stored_values_do_not_all_tie():
+    data = pd.DataFrame({"x": 2**52 + np.arange(100), "y": np.arange(100.0) ** 2})
+    close(rg.knn("y ~ x", data, k=1).predict(data).prediction, data.y)
+
+
 def test_only_the_underlying_columns_count():
     data = sample().assign(same=7.0)
     plain = rg.knn("y ~ x + u + g", data).predict(data).prediction
