@@ -1,8 +1,9 @@
 """Every check of a fit, with each fault named once: a wild value or a curve also upsets the checks after it."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
@@ -33,10 +34,10 @@ ROOTS_FIRST = (
     *("collinearity", "independence", "variance", "normality"),
 )
 FEWEST_SPARE_ROWS = 6
-TAIL_REACH = 4  # A long tail may reach this many times the limit for outliers.
+FUNNEL_REACH, TAIL_REACH = 2, 4  # How many times the limit for outliers each may reach.
+ROWS_TO_SHOW_FUNNEL = 100
 
 Checks = dict[str, Check]
-Kind = TypeVar("Kind", bound=Check)
 
 
 def diagnose(fit: Fit) -> Checks:
@@ -46,12 +47,11 @@ def diagnose(fit: Fit) -> Checks:
         checks["events"] = check_events(fit)
     reason = _obstacle(fit, 3)
     if not reason:
-        rows: dict[str, RowCheck] = dict(zip(("outliers", "leverage"), unusual_rows(fit), strict=True))
-        sample = sample_of(fit, wild_positions(dict(rows)))
-        checks |= rows
+        checks["outliers"], checks["leverage"] = unusual_rows(fit)
+        sample = sample_of(fit, wild_positions(checks))
         if not (reason := _obstacle(sample.fit, FEWEST_SPARE_ROWS)):
             checks |= _patterns(sample)
-            checks |= _blamed_on_curve(sample, rows, checks["linearity"])
+            checks |= _blamed_on_shape(sample, checks)
             checks |= _among_wide_misses(fit, checks)
     unchecked = Unchecked(verdict="ok" if reason == "exact fit" else "caution", reason=reason or "too few rows")
     return {name: checks.get(name, unchecked) for name in WORRIES[fit.spec.model]}
@@ -100,8 +100,8 @@ def _patterns(sample: Sample) -> Checks:
     def check(residuals: Array) -> Checks:
         standardised = residuals[judged] / np.sqrt(room[judged])
         variance, evened = check_variance(sample, standardised, judged)
-        normality = check_normality(standardised)
-        if variance.verdict != "ok" and normality.verdict != "ok":
+        normality: Check = check_normality(standardised)
+        if evened is not standardised and normality.verdict != "ok":
             # Mixing narrow and wide spreads makes long tails.
             normality = _blamed(normality, check_normality(evened), "variance")
         if variance.verdict != "ok" and sample.whole.spec.is_robust:
@@ -118,27 +118,37 @@ def _patterns(sample: Sample) -> Checks:
     return {"linearity": linearity, **checks}
 
 
-def _blamed(check: Kind, mended: Check, cause: str) -> Kind:
+def _blamed(check: Check, mended: Check, cause: str) -> Check:
     """A fault that shrinks once another is mended is at most a caution."""
     is_lessened = SEVERITY[mended.verdict] < SEVERITY[check.verdict]
     return replace(check, verdict="caution", cause=cause) if is_lessened and not check.handled else check
 
 
-def _blamed_on_curve(sample: Sample, rows: dict[str, RowCheck], linearity: Check) -> Checks:
-    """The far end of a curve looks wild to a straight line."""
-    wild = wild_positions(dict(rows))
-    if len(wild) and isinstance(linearity, Linearity) and linearity.verdict == "problem":
+def _blamed_on_shape(sample: Sample, checks: Checks) -> Checks:
+    """The far end of a curve looks wild to a straight line, and so does the top of a response that multiplies."""
+    wild = wild_positions(checks)
+    for cause, spec in _reshaped(sample.fit.spec, checks) if len(wild) else ():
         with suppress(RegressionError):
             positions = np.union1d(sample.positions, wild)
-            curved = with_missing(sample.fit.spec, linearity.missing[0])
-            fit = refit(sample.whole, positions, **{**vars(curved), "baselines": ()})
-            still = positions[wild_positions(dict(zip(rows, unusual_rows(fit), strict=True)))]
-            return {
-                name: replace(check, verdict="caution", cause="linearity")
-                for name, check in rows.items()
-                if check.verdict == "problem" and not np.isin(check.positions, still).any()
-            }
+            outliers, leverage = unusual_rows(refit(sample.whole, positions, **{**vars(spec), "baselines": ()}))
+            if not np.isin(wild, positions[wild_positions({"outliers": outliers, "leverage": leverage})]).any():
+                faulty = [name for name, c in checks.items() if isinstance(c, RowCheck) and c.verdict == "problem"]
+                return {name: replace(checks[name], verdict="caution", cause=cause) for name in faulty}
     return {}
+
+
+def _reshaped(spec: ModelSpec, checks: Checks) -> Iterator[tuple[str, ModelSpec]]:
+    """Models that might mend a problem with the residuals' pattern, each with that worry."""
+    linearity = checks["linearity"]
+    if isinstance(linearity, Linearity) and linearity.verdict == "problem":
+        missing = linearity.missing[0]
+        yield "linearity", with_missing(spec, missing)
+        if missing.kind == "curve":
+            yield "linearity", edits.with_form(spec, replace(edits.forms(spec)[missing.columns[0]], transform="log"))
+            yield "linearity", with_missing(spec, missing, 2)
+    if spec.model == "ols" and not spec.response.transform:
+        faulty = [name for name in ("linearity", "variance", "normality") if checks[name].verdict == "problem"]
+        yield from ((name, replace(spec, response=replace(spec.response, transform="log"))) for name in faulty[:1])
 
 
 def _among_wide_misses(fit: Fit, checks: Checks) -> Checks:
@@ -148,7 +158,9 @@ def _among_wide_misses(fit: Fit, checks: Checks) -> Checks:
         return {}
     excess = outliers.distance / outlier_limit(fit) if outliers.verdict == "problem" else np.inf
     is_uneven = variance.verdict != "ok" or variance.handled
-    if excess < max(min(variance.ratio**0.5, 2) if is_uneven else 0, 1.5 if fit.spec.is_robust else 0):
+    # Robust errors declare an uneven spread, which few rows may be unable to show.
+    declared = (FUNNEL_REACH if fit.design.n < ROWS_TO_SHOW_FUNNEL else FUNNEL_REACH**0.5) * fit.spec.is_robust
+    if excess < max(min(variance.ratio**0.5, FUNNEL_REACH) * is_uneven, declared):
         return {"outliers": replace(outliers, verdict="caution", cause="variance" if is_uneven else None)}
     if excess < TAIL_REACH and normality.p_value < 0.05 and normality.kurtosis > 0.5 and not normality.cause:
         return {"normality": replace(normality, verdict="problem")}

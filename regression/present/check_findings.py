@@ -41,7 +41,7 @@ _ADDITIONS = {
     "interaction": "the interaction {}",
     "scale": "a curve in the fitted values",
 }
-_CAUSES = {"linearity": "the model's shape", "variance": "the unequal spread"}
+_CAUSES = {"linearity": "the model's shape", "variance": "the unequal spread", "normality": "the lopsided misses"}
 
 
 def check_sentences(fit: Fit, checks: Checks) -> dict[str, str]:

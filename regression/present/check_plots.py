@@ -59,7 +59,7 @@ def plot_along(fit: Fit, checks: Checks, worry: str, column: str | None) -> Plot
     usual = np.delete(np.arange(fit.design.n), wild)
     groups = {"": usual}
     if isinstance(check, Linearity) and check.missing and column in (pair := check.missing[0].columns) and pair[1:]:
-        groups = _split(axis_of(fit, pair[pair[0] == column]), usual)
+        groups = _split(axis_of(fit, pair[pair[0] == column]), usual, fit.residuals * (x.values - x.values.mean()))
     if fit.spec.model == "logit":
         return _binned_plot(fit, x, groups)
     if worry == "variance":
@@ -86,17 +86,18 @@ def histogram(fit: Fit) -> Plot:
 
 def _plot(traces: list[style.Trace], x: Axis, title: str, caption: str, rules: list[float], **layout: Any) -> Plot:
     shapes = [style.rule("y", value) for value in rules]
-    figure = style.figure(traces, x.title, title, HEIGHT, xaxis=x.layout, shapes=shapes, **layout)
-    figure.update_layout(hovermode="closest", dragmode="select")
+    figure = style.figure(traces, x.title, title, HEIGHT, xaxis=x.layout, shapes=shapes, hovermode="closest", **layout)
     return figure, caption.strip()
 
 
-def _split(by: Axis, rows: Array) -> dict[str, Array]:
-    """Rows by their level of an interaction's other predictor, or by its low and high values."""
+def _split(by: Axis, rows: Array, tilts: Array) -> dict[str, Array]:
+    """Rows by low and high values of an interaction's other predictor, or by its levels that tilt most either way."""
     values = by.values[rows]
     if by.kind == "text":
-        commonest = np.argsort(-np.bincount(values.astype(int)))[:5]
-        return {f"{by.title:.20}: {by.levels[code]}": rows[values == code] for code in commonest}
+        ranked = np.argsort(np.bincount(values.astype(int), tilts[rows]))
+        return {
+            f"{by.title:.20}: {by.levels[code]}": rows[values == code] for code in np.union1d(ranked[:2], ranked[-2:])
+        }
     middle = np.median(values)
     is_low = values <= middle if middle < values.max() else values < middle
     return {f"Low {by.title}": rows[is_low], f"High {by.title}": rows[~is_low]}

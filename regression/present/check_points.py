@@ -14,7 +14,6 @@ from regression.numerics.arrays import Array, scattered
 from regression.numerics.smoother import MOST_POINTS, lowess
 from regression.present import style
 from regression.present.check_tables import cell_text
-from regression.present.fit_plot import sample_caption
 from regression.present.style import Trace
 
 MOST_HOVERED = 6
@@ -68,7 +67,8 @@ def row_dots(fit: Fit, x: Axis, y: Array, marked: Array = NO_ROWS) -> tuple[list
             shake = np.random.default_rng(0).uniform(-0.25, 0.25, len(shown)) if x.kind == "text" else 0
             hover = {"customdata": shown.tolist(), "hovertext": _hover_texts(fit, shown), "hoverinfo": "text"}
             traces.append(style.dots(x.placed(x.values[shown] + shake), y[shown], colour, name, marker=marker, **hover))
-    return traces, sample_caption(len(others) + len(marked), fit.design.n)
+    drawn, n = len(others) + len(marked), fit.design.n
+    return traces, f"{drawn:,} of {n:,} rows are drawn, including the most extreme." if drawn < n else ""
 
 
 def trend(x: Axis, y: Array, rows: Array, colour: str = style.ORANGE, name: str = "", span: float = 0.5) -> list[Trace]:

@@ -11,7 +11,7 @@ from regression.ui.cache import Analysis
 def problems(analysis: Analysis) -> None:
     """One alert and a link to Diagnostics, or nothing."""
     if alert := problem_alert(analysis.fit, analysis.get(diagnose, analysis.fit)):
-        with st.container(gap=None):
+        with st.container(gap="xsmall"):
             text.alert(alert, "error")
             label, icon = "See it, and the fix, in Diagnostics", ":material/arrow_forward:"
             st.page_link("pages/diagnostics.py", label=label, icon=icon, query_params=state.work().address)

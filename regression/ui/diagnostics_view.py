@@ -91,7 +91,7 @@ def _figure(analysis: Analysis, checks: Checks, worry: str, version: str) -> Arr
     if all(trace.customdata is None for trace in figure.data):
         widgets.chart(figure, "check", caption)
         return NO_ROWS
-    key, caption = f"check {worry} {view} {version}", f"{caption} Click a dot or drag a box to list rows."
+    key, caption = f"check {worry} {view} {version}", f"{caption} To list rows, click a dot or use Box Select."
     points = widgets.chart(figure, key, caption, on_select="rerun").selection.points
     # A smoother's marks can be selected too, and stand for no row.
     return np.unique([point["customdata"] for point in points if "customdata" in point]).astype(int)

@@ -9,8 +9,8 @@ from scipy import special
 from regression.analysis.checks.check import SEVERITY, Check, Verdict, judge
 from regression.analysis.checks.groups import compare_groups
 from regression.analysis.checks.sample import SAMPLE_ROWS, Sample, robust_spread, scaled_residuals
-from regression.analysis.checks.structure import FEWEST_GROUPS, Column, columns_of_interest, is_mostly_sorted
-from regression.design.columns import column_in, numbers_of
+from regression.analysis.checks.structure import FEWEST_GROUPS, Column, columns_of_interest
+from regression.design.columns import codes_of, column_in, numbers_of
 from regression.numerics.arrays import Array
 
 CAUTION, PROBLEM = 0.1, 0.3
@@ -93,7 +93,7 @@ def _in_file_order(sample: Sample, residuals: Array, columns: list[Column]) -> I
     clocks = sorted((column for column in columns if column.is_clock), key=lambda column: column.kind != "date")
     # A counter proves nothing: it may have been added after the sort.
     timed = [clock for clock in clocks if clock.kind == "date" or clock.name in (*spec.predictors, spec.time)]
-    if not timed and is_mostly_sorted(sample.fit.design.y):
+    if not timed and _is_sorted_by_response(sample):
         return Independence(verdict="ok", pattern="response")
     if cluster := next((column for column in columns if column.name == spec.cluster), None):
         across = _serial(sample, residuals, pairs & (np.diff(cluster.codes) != 0))
@@ -146,12 +146,19 @@ def _in_groups(
     n, spec = len(residuals), sample.whole.spec
     if column.count < FEWEST_GROUPS or n - column.count < min(n / 2, 500):
         return None
-    groups = compare_groups(residuals, column.codes)
+    codes, design = column.codes, sample.whole.design
+    if design.n > 2 * n and column.is_in_blocks and _is_sorted_by_response(sample):
+        # A run of sampled rows would hold only the low or the high end of its group.
+        residuals = _tamed(scaled_residuals(sample.whole)[0])
+        codes = codes_of(column_in(design.data, column.name))[0][design.rows].astype(np.intp) + 1
+    groups = compare_groups(residuals, codes)
     correlation, p_value = groups.correlation, min(groups.p_value * tried, 1.0)
-    inflation = 1 + (sample.whole.design.n / column.count - 1) * correlation
+    inflation = 1 + (design.n / np.count_nonzero(groups.counts) - 1) * correlation
     problem = SMALLEST_HARMFUL if inflation >= HARMFUL_INFLATION else PROBLEM
     verdict: Verdict = judge(correlation, p_value, SMALLEST_HARMFUL / 2, problem)
-    if verdict == "ok" or (column.name != spec.cluster and column.kind == "number" and _is_smooth(groups.means)):
+    if verdict == "ok" or (
+        column.name != spec.cluster and column.kind == "number" and _is_smooth(groups.means[groups.counts > 0])
+    ):
         return None
     check = Independence(
         verdict=verdict,
@@ -164,6 +171,13 @@ def _in_groups(
     clusters = [other for other in columns if other.name == spec.cluster]
     is_nested = clusters and len(np.unique(column.codes * clusters[0].count + clusters[0].codes)) == column.count
     return _allowed_for(replace(check, column=spec.cluster)) if is_nested else check
+
+
+def _is_sorted_by_response(sample: Sample) -> bool:
+    """Also when it is sorted within groups."""
+    steps = np.diff(sample.fit.design.y)[np.diff(sample.positions) <= 2]
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(min(rises, falls) <= 0.27 * (rises + falls))
 
 
 def _is_smooth(means: Array) -> bool:

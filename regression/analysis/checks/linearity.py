@@ -8,12 +8,13 @@ from typing import Literal
 import numpy as np
 
 from regression.analysis.checks.check import SEVERITY, Check, Verdict, judge
+from regression.analysis.checks.independence import neighbour_correlation
 from regression.analysis.checks.sample import Sample, standardised
 from regression.design.columns import codes_of
 from regression.design.edits import forms, interactions
 from regression.models.inference import joint_p_value
+from regression.numerics.added_columns import new_directions, outside_whitener, overlaps_with
 from regression.numerics.arrays import Array
-from regression.numerics.matrix import ModelMatrix
 
 # The share of the residual sum of squares, or of the deviance, that makes a caution and a problem.
 SHARES = {"ols": (0.01, 0.04), "logit": (0.004, 0.012)}
@@ -22,6 +23,7 @@ MOST_CELLS = 24  # Columns for one interaction, or values for a number taken as 
 MOST_KNOTS, ROWS_PER_KNOT = 5, 150
 BATCH_CELLS = 4_000_000
 MOST_CONFIRMED = 4
+MOST_DRIFT = 0.9
 
 Kind = Literal["intercept", "curve", "categories", "interaction", "scale"]
 # A simpler account wins unless another removes clearly more.
@@ -53,6 +55,7 @@ class Linearity(Check):
 def check_linearity(sample: Sample) -> tuple[Linearity, Array]:
     """Also gives the scaled residuals once what is missing is allowed for, so that it upsets no other check."""
     residuals, limits = sample.scaled[0], SHARES[sample.fit.spec.model]
+    model = sample.fit.design.matrix, sample.fit.span.root, sample.scaled[1]
     tried: list[Missing] = []
     best: list[tuple[Missing, Array]] = []
     for missing, columns in _screen(sample):
@@ -61,13 +64,13 @@ def check_linearity(sample: Sample) -> tuple[Linearity, Array]:
             best = sorted([*best, (missing, columns)], key=lambda pair: -_merit(pair[0]))[:MOST_CONFIRMED]
     confirmed: list[tuple[Verdict, Missing, Array]] = []
     for missing, columns in best:
-        basis = _new_directions(sample, columns)
+        basis = new_directions(*model, columns)
         p_value = max(missing.p_value, _robust_p_value(sample, basis)) * len(tried)
         if (verdict := judge(missing.share, p_value, *limits)) != "ok":
             confirmed.append((verdict, missing, columns))
     confirmed.sort(key=lambda found: -SEVERITY[found[0]])
     if confirmed:
-        basis = _new_directions(sample, np.vstack([columns for _, _, columns in confirmed]))
+        basis = new_directions(*model, np.vstack([columns for _, _, columns in confirmed]))
         residuals = residuals - (basis @ residuals) @ basis
     verdict = confirmed[0][0] if confirmed else "ok"
     return Linearity(verdict=verdict, missing=tuple(found[1] for found in confirmed), tried=tuple(tried)), residuals
@@ -137,11 +140,11 @@ def _screen(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     for batch in _batches(sample):
         stacked, start = np.vstack([columns for _, columns in batch]), 0
         stacked *= roots
-        overlaps = root.T @ _transposed_times(fit.design.matrix, stacked, roots)
+        overlaps = overlaps_with(fit.design.matrix, root, roots, stacked)
         scores = stacked @ residuals - leftover @ overlaps
         for missing, columns in batch:
             own = slice(start, start := start + len(columns))
-            whitener = _whitener(stacked[own] @ stacked[own].T, overlaps[:, own])
+            whitener = outside_whitener(stacked[own] @ stacked[own].T, overlaps[:, own])
             df, removed = whitener.shape[1], float(np.sum((scores[own] @ whitener) ** 2))
             if not 0 < df <= fit.df_residual - 2:
                 continue
@@ -152,45 +155,16 @@ def _screen(sample: Sample) -> Iterator[tuple[Missing, Array]]:
             yield replace(missing, df=df, statistic=statistic, p_value=p_value, share=min(share, 1.0)), columns
 
 
-def _transposed_times(matrix: ModelMatrix, columns: Array, factors: Array) -> Array:
-    """X' diag(factors) C' as (p, k), for C of shape (k, n)."""
-    total = np.zeros((matrix.p, len(columns)))
-    for chunk in matrix.chunks():
-        np.multiply(chunk.values, factors[chunk.span], out=chunk.values)
-        part = columns[:, chunk.span].T
-        if chunk.sparse_columns:
-            total += chunk.as_sparse(matrix.p).T @ part
-        else:
-            total[chunk.dense_columns] += chunk.values @ part
-    return total
-
-
-def _whitener(gram: Array, overlaps: Array) -> Array:
-    """Combinations of some columns whose parts outside the model are orthonormal. Those inside it are left out."""
-    lengths = np.sqrt(gram.diagonal())
-    scales = 1 / np.where(lengths > 0, lengths, np.inf)
-    sizes, directions = np.linalg.eigh((gram - overlaps.T @ overlaps) * scales * scales[:, None])
-    return np.asarray(scales[:, None] * directions[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8]))
-
-
-def _new_directions(sample: Sample, columns: Array) -> Array:
-    """An orthonormal basis, as (k, n), for what the columns add to the model."""
-    matrix, root, roots = sample.fit.design.matrix, sample.fit.span.root, sample.scaled[1]
-    columns = columns * roots
-    overlaps = root.T @ _transposed_times(matrix, columns, roots)
-    whitener = _whitener(columns @ columns.T, overlaps)
-    return np.asarray(whitener.T @ columns - matrix.times(root @ (overlaps @ whitener)).T * roots)
-
-
 def _robust_p_value(sample: Sample, basis: Array) -> float:
-    """Scheffé's test along the best direction, with sandwich errors: unequal spread and clusters can mimic a curve."""
+    """Scheffé's test along the best direction, with sandwich errors: a funnel, clusters or drift can mimic a curve."""
     residuals, spec = sample.scaled[0], sample.whole.spec
     gain = (basis @ residuals) @ basis
     scores = gain * (residuals - gain) / np.maximum(1 - np.einsum("kn,kn->n", basis, basis), 0.1)
+    order = slice(None) if spec.time is None else np.argsort(codes_of(sample.column(spec.time))[0], kind="stable")
+    drift = np.prod([neighbour_correlation(own[:-1], own[1:])[0] for own in (gain[order], (residuals - gain)[order])])
+    drift = np.clip(drift, 0, MOST_DRIFT)
+    variance = float(scores @ scores * (1 + drift) / (1 - drift))
     if spec.cluster is not None:
         scores = np.bincount(np.unique(codes_of(sample.column(spec.cluster))[0], return_inverse=True)[1], scores)
-    elif spec.errors == "newey-west":
-        times = np.arange(len(scores)) if spec.time is None else codes_of(sample.column(spec.time))[0]
-        scores = np.bincount(times * int(3 * np.sqrt(len(scores))) // (times.max() + 1), scores)
-    chi_squared = float(gain @ gain) ** 2 / max(float(scores @ scores), 1e-100)
-    return joint_p_value(chi_squared, len(basis), max(len(scores) - 1, 1))
+        variance = float(scores @ scores)
+    return joint_p_value(float(gain @ gain) ** 2 / max(variance, 1e-100), len(basis), max(len(scores) - 1, 1))

@@ -1,5 +1,6 @@
 """The rows on which patterns are judged: all of them but the wild ones, or a seeded sample of a large file."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regression.design.columns import column_in
+from regression.design.design import Design
 from regression.design.edits import forms
 from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
@@ -18,7 +20,7 @@ from regression.numerics.arrays import Array, scattered
 
 SAMPLE_ROWS = 20_000
 ROWS_PER_COEFFICIENT = 20
-SAMPLE_EVENTS = 2_000
+SAMPLE_EVENTS = 1_000
 RUN = 10  # Rows are sampled in runs, so that neighbours stay neighbours.
 
 
@@ -38,12 +40,8 @@ class Sample:
 
     @cached_property
     def numbers(self) -> dict[str, Array]:
-        """Each numeric predictor that varies, after any log or square root, in standard deviations from its mean."""
-        design, found = self.fit.design, {}
-        for name, form in forms(design.spec).items():
-            if name not in design.levels:
-                values = design.numbers[name][design.rows].astype(np.float64, copy=False)
-                found[name] = standardised(FUNCTIONS[form.transform].apply(values) if form.transform else values)
+        """Each numeric predictor that varies, in standard deviations from its mean."""
+        found = {name: standardised(values) for name, values in modelled_numbers(self.fit.design)}
         return {name: values for name, values in found.items() if values.any()}
 
     def column(self, name: str) -> pd.Series:
@@ -83,6 +81,14 @@ def scaled_residuals(fit: Fit) -> tuple[Array, Array]:
     residuals = fit.residuals
     roots = np.sqrt(np.maximum(np.abs(residuals) * (1 - np.abs(residuals)), 1e-30))
     return residuals / roots, roots
+
+
+def modelled_numbers(design: Design) -> Iterator[tuple[str, Array]]:
+    """Each numeric predictor on the rows used, after any log or square root."""
+    for name, form in forms(design.spec).items():
+        if name not in design.levels:
+            values = design.numbers[name][design.rows].astype(np.float64, copy=False)
+            yield name, FUNCTIONS[form.transform].apply(values) if form.transform else values
 
 
 def standardised(values: Array) -> Array:

@@ -93,10 +93,3 @@ def _column(sample: Sample, name: str) -> Column:
     except TypeError:  # Cells that hold lists, say, in a column that the model does not use.
         codes = np.full(len(series), -1)
     return Column(name, kind, np.where(codes < 0, np.nan, codes))
-
-
-def is_mostly_sorted(values: Array) -> bool:
-    """Also when sorted within groups."""
-    steps = np.diff(values)
-    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return bool(min(rises, falls) <= 0.2 * (rises + falls))

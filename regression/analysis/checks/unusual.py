@@ -7,15 +7,13 @@ from scipy import special
 
 from regression.analysis.checks.check import Check, Verdict
 from regression.analysis.checks.sample import SAMPLE_ROWS, robust_spread, scaled_residuals
-from regression.design.edits import forms
-from regression.design.variables import FUNCTIONS
+from regression.analysis.checks.strays import MOST_APART, Stray, count_apart, find_strays
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.quadratic_forms import squared_lengths
 
 FALSE_ALARMS = 0.002  # The chance that any row of a normal sample passes the limit.
 MOST_WILD_SHARE = 0.1
-MOST_APART = 3
 TAIL_GAPS = 1.5, 2.5  # In a long tail, a wild row is this many times as far out as the next, by the tail's weight.
 HIGH_LEVERAGE = 5  # Times the usual.
 DISAGREES = 3.5
@@ -47,13 +45,6 @@ class Leverage(RowCheck):
         return self.cooks_distance
 
 
-@dataclass(frozen=True)
-class _Stray:
-    position: int
-    column: str
-    is_wild: bool
-
-
 def unusual_rows(fit: Fit) -> tuple[Outliers, Leverage]:
     residuals, roots = scaled_residuals(fit)
     leverages = squared_lengths(fit.design.matrix, fit.span.root)
@@ -63,7 +54,7 @@ def unusual_rows(fit: Fit) -> tuple[Outliers, Leverage]:
     room = 1 - leverages
     room[room < 1e-10] = np.inf
     squares = residuals**2 / room
-    strays = _strays(fit)
+    strays = find_strays(fit)
     outliers = _outliers(fit, residuals, roots, room, squares)
     leverage = _leverage(fit, leverages, room, squares, strays, outliers)
     if leverage.verdict == "problem" and len(outliers.positions):
@@ -116,7 +107,7 @@ def _outliers(fit: Fit, residuals: Array, roots: Array, room: Array, squares: Ar
     if long_tail or count > max(MOST_WILD_SHARE * fit.design.n, MOST_APART):
         gaps = sizes / np.append(sizes[1:], body.max(initial=1.0) ** 0.5)
         most = max(MOST_APART, fit.design.n // 40)
-        count = _count_apart(gaps[: min(count, most)], np.clip(1 + kurtosis, *TAIL_GAPS))
+        count = count_apart(gaps[: min(count, most)], np.clip(1 + kurtosis, *TAIL_GAPS))
     elif count and sizes[0] > 20 * limit:
         # Beside a gross error, a row that barely passes the limit can wait until that one is dealt with.
         count = int(np.count_nonzero(sizes > 1.5 * limit))
@@ -135,39 +126,8 @@ def _squares_without(fit: Fit, row: int, residuals: Array, roots: Array, room: A
     return squares
 
 
-def _count_apart(gaps: Array, least: float) -> int:
-    """How many of the farthest values lie beyond a gap, given each one's ratio to the next."""
-    return int(np.flatnonzero(gaps >= least).max(initial=-1)) + 1
-
-
-def _strays(fit: Fit) -> list[_Stray]:
-    """Predictor values at least half as far out again as all but a few others."""
-    design, found = fit.design, []
-    seen = scattered(design.n, 1_000)
-    for name, form in forms(design.spec).items():
-        if name not in design.numbers or design.n <= 2 * MOST_APART:
-            continue
-        values = design.numbers[name][design.rows].astype(np.float64, copy=False)
-        values = FUNCTIONS[form.transform].apply(values) if form.transform else values
-        ordered = np.sort(values[seen])
-        middle = ordered[len(seen) // 2]
-        distances = np.sort(np.abs(ordered - middle))
-        bar = distances[-MOST_APART - 1]
-        far = np.flatnonzero((values >= middle + bar * 0.999) | (values <= middle - bar * 0.999))
-        sizes = np.abs(values[far] - middle)
-        top = np.argsort(-sizes)[: MOST_APART + 1]
-        far, sizes = far[top], sizes[top]
-        if len(sizes) < 2 or not sizes[-1]:
-            continue
-        gaps, usual = sizes[:-1] / sizes[1:], 4.5 * distances[len(seen) // 2]
-        # A column with a long tail of its own needs a wider gap.
-        wild = _count_apart(gaps / np.clip(sizes[1:] / max(usual, sizes[-1] / 5), 1, 5), 3.5)
-        found += [_Stray(int(row), name, place < wild) for place, row in enumerate(far[: _count_apart(gaps, 1.5)])]
-    return found
-
-
 def _leverage(
-    fit: Fit, leverages: Array, room: Array, squares: Array, strays: list[_Stray], outliers: Outliers
+    fit: Fit, leverages: Array, room: Array, squares: Array, strays: list[Stray], outliers: Outliers
 ) -> Leverage:
     cooks = squares * leverages / room / max(fit.span.rank, 1)
     is_logit = fit.spec.model == "logit"
@@ -175,14 +135,17 @@ def _leverage(
     strong = np.flatnonzero(cooks >= 0.5)
     steering = strong[(cooks[strong] >= 1) & (_studentized(fit, squares[strong]) > DISAGREES)]
     suspects = np.union1d(wild, NO_ROWS if is_logit else steering)
-    faulty = suspects[leverages[suspects] / room[suspects] > HIGH_LEVERAGE * _usual_leverage(fit, suspects)].tolist()
+    is_high = leverages[suspects] / room[suspects] > HIGH_LEVERAGE * _usual_leverage(fit, suspects)
+    # Among many wild responses, a few have unusual predictors by chance.
+    faulty = suspects[is_high].tolist() if 2 * is_high.sum() >= len(suspects) else []
     for stray in strays:
         row = stray.position
         if stray.is_wild or _studentized(fit, squares[row]) > DISAGREES or (is_logit and cooks[row] >= 1):
             faulty.append(row)
     positions = np.unique(faulty) if faulty else np.setdiff1d(strong, wild)
     positions = positions[np.argsort(-np.where(np.isfinite(room[positions]), cooks[positions], np.inf))]
-    columns = (stray.column for stray in sorted(strays, key=lambda s: not s.is_wild) if stray.position in positions[:1])
+    worst = positions[:1].tolist()
+    columns = (stray.column for stray in sorted(strays, key=lambda s: not s.is_wild) if stray.position in worst)
     verdict: Verdict = "problem" if faulty else "caution" if len(positions) else "ok"
     cause = "outliers" if verdict == "ok" and len(strong) else None
     largest = float(cooks.max())

@@ -27,7 +27,7 @@ class Variance(Check):
 
 
 def check_variance(sample: Sample, residuals: Array, judged: Array) -> tuple[Variance, Array]:
-    """`residuals` are standardised, on the `judged` rows. Also gives them with the spread evened out."""
+    """`residuals` are standardised, on the `judged` rows. Also gives them with any uneven spread evened out."""
     sizes = np.abs(residuals)
     found = [(compare_groups(sizes, groups), along) for along, groups in _groupings(sample, judged)]
     if not found or not sizes.any():
@@ -41,7 +41,7 @@ def check_variance(sample: Sample, residuals: Array, judged: Array) -> tuple[Var
         checks.append(Variance(verdict=verdict, along=along, unevenness=unevenness, ratio=ratio, p_value=p_value))
     # The fitted values only stand in for predictors, so a predictor that does as well is the one to name.
     worst = max(checks, key=lambda c: (SEVERITY[c.verdict], c.unevenness * (0.9 if c.along is None else 1)))
-    if worst.verdict != "ok":
+    if worst.verdict != "ok" or (sample.whole.spec.is_robust and worst.unevenness >= CAUTION):
         groups = next(groups for along, groups in _groupings(sample, judged, fine=True) if along == worst.along)
         residuals = residuals / np.maximum(compare_groups(sizes, groups).means, 1e-6 * sizes.mean())[groups]
     return worst, residuals
