@@ -1,7 +1,7 @@
 """Logistic regression by Newton's method: each step is a weighted least-squares problem."""
 
 from dataclasses import dataclass, replace
-from math import fsum
+from math import fsum, log, prod, sqrt
 
 import numpy as np
 
@@ -12,8 +12,12 @@ from regression.numerics.quadratic_forms import squared_lengths
 
 # Steps are measured as the root mean square change in the log odds.
 CONVERGED = 1e-9
-WARM_START_ROWS = 40_000
+CONVERGED_WHEN_CHEAP = 1e-12
+NEAR_ROUNDING = 1e-5  # Below this, a step that has stopped shrinking is rounding error.
+WARM_START_ROWS, WARM_START_ROWS_A_COLUMN = 40_000, 1_600
 STEPS_BEFORE_SUSPICION = 8
+MOST_HALVINGS = 40
+LEEWAY = 3.0  # In log odds.
 
 
 @dataclass(frozen=True)
@@ -25,46 +29,69 @@ class Logistic:
     separating: Array | None = None  # A direction along which the likelihood rises for ever.
 
 
+@dataclass(frozen=True)
+class _Point:
+    coefficients: Array
+    solved: LeastSquares  # Newton's step from here.
+    log_likelihood: float
+    objective: float
+    worst: float  # The largest log odds against any row's outcome.
+
+    def improves_on(self, other: "_Point") -> bool:
+        # Gains elsewhere can hide a small level thrown so far that its weights vanish and it never comes back.
+        return (
+            self.objective >= other.objective - 1e-9 * abs(other.objective)
+            and self.worst <= 2 * other.worst + 2 * LEEWAY
+            and self.solved.span.rank >= other.solved.span.rank
+        )
+
+
 def warm_start(matrix: ModelMatrix, y: Array) -> Array:
     """The overall log odds; or, given many rows, the fit to a sample of them. `y` has every input row."""
     share = float(np.mean(y if matrix.rows is None else y[matrix.rows]))
     start = np.zeros(matrix.p) if matrix.constant is None else matrix.constant * np.log(share / (1 - share))
-    if matrix.n < WARM_START_ROWS:
+    if matrix.n < max(WARM_START_ROWS, WARM_START_ROWS_A_COLUMN * matrix.p):
         return start
     trial = newton(matrix.subset(scattered(matrix.n, matrix.n // 16)), y, start, STEPS_BEFORE_SUSPICION, 0.02)
     return trial.coefficients if trial.converged else start
 
 
 def newton(
-    matrix: ModelMatrix, y: Array, start: Array, most_steps: int, tolerance: float = CONVERGED, firth: bool = False
+    matrix: ModelMatrix, y: Array, start: Array, most_steps: int, tolerance: float | None = None, firth: bool = False
 ) -> Logistic:
     """Stops when converged, when the outcomes prove to be separated, or after `most_steps`."""
     take_step = _firth_step if firth else _step
-    coefficients, (solved, log_likelihood, objective) = start, take_step(matrix, y, start)
+    tolerance = tolerance or (CONVERGED if matrix.n >= WARM_START_ROWS else CONVERGED_WHEN_CHEAP)
+    here, last_size = take_step(matrix, y, start), np.inf
     for count in range(1, most_steps + 1):
-        step = solved.coefficients.high
+        solved, step = here.solved, here.solved.coefficients.high
+        size, is_suspect = sqrt(solved.explained / solved.total_weight), count >= STEPS_BEFORE_SUSPICION
+        is_small, last_size = size <= tolerance or last_size <= size <= NEAR_ROUNDING, size
         # A small step that still moves some rows far is a level drifting off to infinity.
-        if solved.explained <= tolerance**2 * solved.total_weight and (
-            count < STEPS_BEFORE_SUSPICION or np.abs(matrix.times(step)).max() < 0.1
-        ):
+        if is_small and (not is_suspect or np.abs(matrix.times(step)).max() < 0.1):
             gain = 0.0 if firth else solved.explained / 2
-            return Logistic(coefficients + step, solved.span, log_likelihood + gain, converged=True)
-        if count >= STEPS_BEFORE_SUSPICION and not firth:
-            for direction in (coefficients, step):
-                if _separates(matrix, y, direction):
-                    return Logistic(coefficients, solved.span, log_likelihood, separating=direction)
-        for _ in range(60):
-            trial = take_step(matrix, y, coefficients + step)
-            if trial[2] >= objective - 1e-11 * abs(objective) and trial[0].span.rank >= solved.span.rank:
+            return Logistic(here.coefficients + step, solved.span, here.log_likelihood + gain, converged=True)
+        for direction in (here.coefficients, step) if is_suspect and not firth else ():
+            if _separates(matrix, y, direction):
+                return Logistic(here.coefficients, solved.span, here.log_likelihood, separating=direction)
+        for attempt in range(MOST_HALVINGS):
+            there = take_step(matrix, y, here.coefficients + step)
+            if there.improves_on(here):
                 break
-            step = step / 2
-        coefficients, (solved, log_likelihood, objective) = coefficients + step, trial
-    return Logistic(coefficients, solved.span, log_likelihood)
+            step = step * (0.5 if attempt else _safe_share(matrix, y, here.coefficients, step))
+        here = there
+    return Logistic(here.coefficients, here.solved.span, here.log_likelihood)
 
 
-def _step(matrix: ModelMatrix, y: Array, coefficients: Array) -> tuple[LeastSquares, float, float]:
-    """Newton's step from here, the log-likelihood here, and the objective here, in one pass over the rows."""
-    padded, losses = np.append(coefficients, [0.0, 0.0]), {}
+def _safe_share(matrix: ModelMatrix, y: Array, coefficients: Array, step: Array) -> float:
+    """How much of an overshooting step can be taken before some row's outcome becomes far less likely."""
+    margins, moves = _margins(matrix, y, coefficients), _margins(matrix, y, step)
+    return 1 / max(2.0, float((-moves / (np.abs(margins) + LEEWAY)).max()))
+
+
+def _step(matrix: ModelMatrix, y: Array, coefficients: Array) -> _Point:
+    """Everything about one point, in one pass over the rows."""
+    padded, losses, longest_odds = np.append(coefficients, [0.0, 0.0]), {}, [1.0]
 
     def weigh(chunk: Chunk) -> Array:
         response = chunk.values[len(chunk.dense_columns) - 1]
@@ -72,19 +99,20 @@ def _step(matrix: ModelMatrix, y: Array, coefficients: Array) -> tuple[LeastSqua
         # The odds against each observed outcome. Everything follows from them without a 1 - p that would cancel.
         odds = np.exp(np.clip(chunk.times(padded) * -signs, -600, 600))
         losses[chunk.span.start] = np.log1p(odds).sum()
+        longest_odds.append(odds.max())
         inverse = odds + 1
         np.multiply(signs, inverse, out=response)  # The working residual, (y - p) / (p (1 - p)).
         return np.asarray(np.sqrt(odds) / inverse)
 
     solved = least_squares(matrix, Variable(y), weigh, step_only=True)
     log_likelihood = -fsum(losses.values())
-    return solved, log_likelihood, log_likelihood
+    return _Point(coefficients, solved, log_likelihood, log_likelihood, log(max(longest_odds)))
 
 
-def _firth_step(matrix: ModelMatrix, y: Array, coefficients: Array) -> tuple[LeastSquares, float, float]:
+def _firth_step(matrix: ModelMatrix, y: Array, coefficients: Array) -> _Point:
     """Firth's penalty is like adding half of each row's leverage to both of its outcomes."""
-    plain, log_likelihood, _ = _step(matrix, y, coefficients)
-    rows, span = slice(None) if matrix.rows is None else matrix.rows, plain.span
+    plain = _step(matrix, y, coefficients)
+    rows, span = slice(None) if matrix.rows is None else matrix.rows, plain.solved.span
     odds = np.exp(np.clip(matrix.times(coefficients), -600, 600))
     share = odds / (1 + odds)
     weights = share / (1 + odds)
@@ -93,12 +121,23 @@ def _firth_step(matrix: ModelMatrix, y: Array, coefficients: Array) -> tuple[Lea
     working[rows] = (y[rows] - share + leverage * (0.5 - share)) / roots**2
     solved = least_squares(matrix, Variable(working), lambda chunk: roots[chunk.span], step_only=True)
     penalty = -np.log(np.abs(span.root[span.kept].diagonal())).sum()
-    return replace(solved, span=span), log_likelihood, log_likelihood + float(penalty)
+    return replace(plain, solved=replace(solved, span=span), objective=plain.log_likelihood + float(penalty))
+
+
+def _margins(matrix: ModelMatrix, y: Array, coefficients: Array) -> Array:
+    """The log odds in favour of each row's own outcome."""
+    return np.asarray(matrix.times(coefficients) * (2.0 * (y if matrix.rows is None else y[matrix.rows]) - 1))
 
 
 def _separates(matrix: ModelMatrix, y: Array, direction: Array) -> bool:
     """Whether moving this way makes some outcomes likelier and none less likely."""
-    margins = matrix.times(direction) * (2.0 * (y if matrix.rows is None else y[matrix.rows]) - 1)
-    gains = margins[margins > 1e-10 * margins.max()]
-    # Judged against a typical gain, so that one huge value cannot make every other row look like a tie.
-    return len(gains) > 0 and bool(margins.min() >= -1e-10 * np.median(gains))
+    margins = _margins(matrix, y, direction)
+    if margins.max() <= 0 or margins.min() < -1e-10 * margins.max():
+        return False
+    # Beside one huge value every other row looks like a tie, so judge ties by ordinary values too.
+    rows, ordinary = np.asarray(matrix.subset(scattered(matrix.n, 1_000)).rows), []
+    for variable in matrix.variables:
+        sizes = np.abs(variable.uncentred(rows) - np.float64(variable.centre)) * variable.scale
+        ordinary.append(np.median(sizes[sizes > 0]) if sizes.any() else 1.0)
+    moves = (np.abs(direction[b.filled]).sum() * prod(ordinary[i] for i in b.variables) for b in matrix.blocks)
+    return bool(margins.min() >= -1e-6 * sum(moves))

@@ -109,7 +109,7 @@ def test_strong_effects_rare_events_and_wild_values_are_not_separation():
     )
     assert rg.logit("y ~ x", pd.DataFrame({"x": x, "y": rare})).statistics.events == rare.sum()
     data = sample()
-    wild = pd.concat([data, data[:1].assign(x=1e8, event=1)])
+    wild = pd.concat([data, data[:1].assign(x=1e12, event=1)])
     close(rg.logit("event ~ x", wild).coefficients, rg.logit("event ~ x", data).coefficients)
 
 
@@ -125,3 +125,18 @@ def test_offsets_and_redundancy():
     fit = rg.logit("event ~ t + t^2 + x + twice", data.assign(t=data.t + 1.7e9, twice=2 * data.x))
     close(fit.observations, plain.observations)
     assert np.isnan(fit.coefficients.estimate["twice"])
+
+
+@pytest.mark.parametrize(("n", "levels", "overall"), [(60_000, 300, 0.25), (100_000, 40, 0.002), (70_000, 3, 0.001)])
+def test_small_levels_with_very_different_chances(n, levels, overall):
+    rng = np.random.default_rng(0)
+    codes = np.where(np.arange(n) < 30 * levels, np.arange(n) % levels, 0)
+    data = pd.DataFrame({"g": codes, "y": rng.random(n) < np.append(overall, rng.uniform(0, 1, levels - 1))[codes]})
+    data.loc[: 2 * levels - 1, "y"] = np.arange(2 * levels) < levels
+    close(rg.logit("y ~ C(g)", data).observations.fitted, data.groupby("g").y.transform("mean"))
+
+
+def test_nearly_equal_columns_still_converge():
+    data = sample().assign(near=lambda d: d.x + 1e-9 * d.z)
+    fitted = rg.logit("event ~ x + near", data).observations.fitted
+    np.testing.assert_allclose(fitted, rg.logit("event ~ x + z", data).observations.fitted, rtol=1e-4)
