@@ -23,6 +23,7 @@ _HOMES = {
     "marginal_effects": "analysis.effects",
     "vif": "analysis.collinearity",
     "diagnose": "analysis.diagnosis",
+    "check_sentences": "present.check_findings",
     "compare": "analysis.comparison",
     "compare_knn": "analysis.contest",
 }

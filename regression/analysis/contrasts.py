@@ -1,6 +1,6 @@
 """What the model says about each predictor, as differences between pairs of made-up cases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal
@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
+from regression.analysis.curves import MOST_LEVELS_ALONG, linear_at
 from regression.analysis.effects import slope_matrix
 from regression.analysis.term_tests import joint_test
 from regression.analysis.typical import Case, Typical, Value
@@ -56,8 +57,8 @@ def tell(typical: Typical, column: str) -> Story:
     varied = partners[:1] if len(partners) > 2 else partners
     choices = [typical.contrasting_values(name, MOST_LEVELS if len(varied) == 1 else 3) for name in varied]
     contexts = [dict(zip(varied, values, strict=True)) for values in product(*choices)]
-    moves = list(_moves(typical, column, len(contexts)))
-    contrasts = _contrasts(typical, column, [(*move, context) for context in contexts for move in moves])
+    moves = [(*move, context) for context in contexts for move in _moves(typical, column, context)]
+    contrasts = _contrasts(typical, column, moves)
     shared = {name: [t for t in design.terms if {name, column} <= set(columns_of(t.factors))] for name in varied}
     turns: list[tuple[Case, float, bool]] = []
     if moves and moves[0][0] == "local":
@@ -70,13 +71,22 @@ def depends_on_held_values(typical: Typical) -> bool:
     return typical.fit.spec.model == "logit" or typical.fit.spec.response.transform == "sqrt"
 
 
-def _moves(typical: Typical, column: str, contexts: int) -> Iterator[tuple[Move, Value, Value]]:
+def shows_extremes_only(typical: Typical, column: str) -> bool:
+    """Whether a category has too many levels to give each a sentence."""
+    levels = typical.fit.design.levels.get(column)
+    return levels is not None and len(levels.names) > (3 if typical.partners(column) else MOST_LEVELS + 1)
+
+
+def _moves(typical: Typical, column: str, context: Case) -> Iterator[tuple[Move, Value, Value]]:
     design = typical.fit.design
     if column in design.levels:
-        levels = design.levels[column]
-        baseline = levels.names[levels.baseline]
-        others = typical.levels(column, MOST_LEVELS + 1 if contexts == 1 else 3)
-        yield from (("level", baseline, name) for name in others if name != baseline)
+        baseline = design.levels[column].names[design.levels[column].baseline]
+        others = [name for name in typical.levels(column, MOST_LEVELS_ALONG) if name != baseline]
+        if shows_extremes_only(typical, column):
+            heights = linear_at(typical.fit, typical.frame({**context, column: others}, len(others)))
+            ranked = [others[i] for i in np.argsort(-heights) if not np.isnan(heights[i])]
+            others = list(dict.fromkeys(ranked[:1] + ranked[-1:]))
+        yield from (("level", baseline, name) for name in others)
         return
     spread = typical.spreads[column]
     own = [[f for f in term.factors if f.column == column] for term in design.terms]
@@ -92,7 +102,7 @@ def _moves(typical: Typical, column: str, contexts: int) -> Iterator[tuple[Move,
         yield "step", spread.middle, spread.middle + spread.step
 
 
-def _contrasts(typical: Typical, column: str, pairs: list[tuple[Move, Value, Value, Case]]) -> list[Contrast]:
+def _contrasts(typical: Typical, column: str, pairs: Sequence[tuple[Move, Value, Value, Case]]) -> list[Contrast]:
     if not pairs:
         return []
     fit, count = typical.fit, len(pairs)

@@ -50,7 +50,8 @@ def _column_lengths(chunk: Chunk, values: Array) -> Array:
 def _add_half(chunk: Chunk, left: Array, right: Array, half: Array) -> Array:
     """Add to `half` so that half + half' gains the cross-products. Its last line collects the rows in no column."""
     dense, d = chunk.dense_columns, len(chunk.dense_columns)
-    half[dense[:, None], dense] += 0.5 * (left[:d] @ right[:d].T)
+    # Unlike @, dot lets other threads run while it makes a small result.
+    half[dense[:, None], dense] += 0.5 * np.dot(left[:d], right[:d].T)
     cells, width = half.reshape(-1), len(half)
     spots = chunk.sparse_columns
     for line, columns in enumerate(spots, start=d):

@@ -84,7 +84,9 @@ def problem_alert(fit: Fit, checks: Checks) -> str:
     names = [name for name in by_urgency(checks) if checks[name].verdict == "problem"]
     if not names:
         return ""
-    others = f" Also a problem: {listing([name.replace('_', ' ') for name in names[1:]])}." if names[1:] else ""
+    others = (
+        f" Also a problem: {listing([TITLES[name].split(' (')[0].lower() for name in names[1:]])}." if names[1:] else ""
+    )
     return check_sentence(fit, checks[names[0]]) + others
 
 
@@ -120,7 +122,7 @@ def _linearity(check: Linearity, fit: Fit) -> tuple[str, str]:
         "intercept": "Forcing the fit through zero bends it away from the data.",
         "curve": f"The relation of {scale} to {first} curves in a way that the model misses.",
         "categories": f"The values of {first} differ in ways that no smooth line follows.",
-        "interaction": f"The effect of {first} depends on {second}, and the model lacks that interaction.",
+        "interaction": f"How {scale} goes with {first} depends on {second}, and the model lacks that interaction.",
         "scale": "The misses curve along the fitted values, as when effects multiply.",
     }[missing.kind]
     share = f"That is {words.percent(missing.share)} of what is left unexplained"

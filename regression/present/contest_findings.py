@@ -53,6 +53,8 @@ def evidence(result: Contest) -> str:
 
 
 def gap_text(gap: Gap) -> str:
+    if ratio_text(gap.low) == ratio_text(gap.high):
+        return ratio_text(gap.ratio)
     """'12% lower (90% interval: 5.0% lower to 18% lower)'."""
     return (
         f"{ratio_text(gap.ratio)} ({words.level_text(LEVEL)} interval: {ratio_text(gap.low)} to {ratio_text(gap.high)})"

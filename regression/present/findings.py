@@ -3,7 +3,14 @@
 from dataclasses import dataclass
 from math import floor, isnan, log10
 
-from regression.analysis.contrasts import PERCENT_MORE, Contrast, Story, depends_on_held_values, tell
+from regression.analysis.contrasts import (
+    PERCENT_MORE,
+    Contrast,
+    Story,
+    depends_on_held_values,
+    shows_extremes_only,
+    tell,
+)
 from regression.analysis.importance import by_evidence
 from regression.analysis.typical import Case, Typical
 from regression.design.columns import dates_of
@@ -11,6 +18,9 @@ from regression.messages import counted, listing
 from regression.models.fit import Fit
 from regression.models.ols import OlsFit
 from regression.present import words
+
+MOST_FINDINGS = 30
+NO_CAUSES = "These say what goes with what in this data. They do not show that one thing causes another."
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ def findings(typical: Typical, most: int) -> list[Finding]:
     """For the `most` clearest predictors."""
     told: list[Finding] = []
     tested: set[frozenset[str]] = set()
-    for column in by_evidence(typical.fit)[:most]:
+    for column in _in_telling_order(typical, most):
         story = tell(typical, column)
         if story.contrasts:
             told.append(_Writer(typical, story).finding(tested))
@@ -66,6 +76,15 @@ def equation(fit: Fit, most: int = 12) -> str:
     return f"{f'log odds({left} is {fit.design.event})' if fit.spec.model == 'logit' else left} = {right or 0}"
 
 
+def _in_telling_order(typical: Typical, most: int) -> list[str]:
+    """Where a number and a category interact, a slope for each group is the plainer half of the story."""
+    order: list[str] = []
+    for name in by_evidence(typical.fit)[:most]:
+        numbers = [] if name in typical.spreads else [p for p in typical.partners(name) if p in typical.spreads]
+        order += [*numbers, name]
+    return list(dict.fromkeys(order))[:most]
+
+
 class _Writer:
     def __init__(self, typical: Typical, story: Story) -> None:
         self.typical, self.story, self.column = typical, story, story.column
@@ -78,6 +97,8 @@ class _Writer:
             clause = self.clause(story.contrasts[0])
             return Finding(f"With {held}, {clause}" if held else words.sentence(clause))
         subject = f"How {self.column} goes with {self.spec.response.column}"
+        if shows_extremes_only(self.typical, self.column):
+            subject += " (the highest and lowest of its common levels)"
         lead = f"{subject}, with {held}:" if held else f"{subject}:"
         details = [words.sentence(self.when(c.context) + self.clause(c)) for c in story.contrasts]
         details += [words.sentence(self.when(context) + self.turn(value, peak)) for context, value, peak in story.turns]

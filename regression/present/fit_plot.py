@@ -124,11 +124,24 @@ def _fitted(design: Design, curves: Curves, group: int) -> list[Trace]:
     shared: dict[str, Any] = {"legendgroup": str(group)}
     name = words.value_text(design, curves.by, curves.groups[group]) if curves.by else ""
     if curves.ticks:
-        marker = {"size": 11, "opacity": 1, "symbol": style.SYMBOLS[group], "line": {"color": "white", "width": 2}}
-        bars = style.whiskers(y, part.conf_low, part.conf_high) | {"thickness": 4, "width": 7}
+        marker = {
+            "size": 11 if len(curves.ticks) <= 12 else 7,
+            "opacity": 1,
+            "symbol": style.SYMBOLS[group],
+            "line": {"color": "white", "width": 1},
+        }
+        bars = style.whiskers(y, part.conf_low, part.conf_high) | {
+            "thickness": 3,
+            "width": min(7, 60 / len(curves.ticks)),
+        }
         traces = [style.dots(x, y, colour, name, marker=marker, error_y=bars, hoverinfo="y", **shared)]
+        if design.kinds[curves.along] != "text":  # Hours and the like have an order to follow.
+            traces.insert(0, style.line(x, y, colour, width=2, hoverinfo="skip", **shared))
         if "pred_low" in part:
-            bars = style.whiskers(y, part.pred_low, part.pred_high) | {"thickness": 1}
+            bars = style.whiskers(y, part.pred_low, part.pred_high) | {
+                "thickness": 1,
+                "color": style.faded(colour, 0.5),
+            }
             traces.insert(0, style.dots(x, y, colour, error_y=bars, hoverinfo="skip", **shared))
         return traces
     limits = [part[side] for side in ("pred_low", "pred_high") if side in part]

@@ -13,7 +13,7 @@ from regression.present import comparison_tables
 from regression.present.tables import ResultTable
 from regression.ui import state, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.contest_running import TimeChoice, usual_time
+from regression.ui.contest_running import TimeChoice
 
 MOST_PINNED = 6
 CURRENT = "Current"
@@ -25,9 +25,9 @@ class _Pinned:
     left_out: dict[ModelSpec, str]  # Why.
 
 
-def pinned_tables(analysis: Analysis, pinned: tuple[ModelSpec, ...]) -> list[ResultTable]:
+def pinned_tables(analysis: Analysis, pinned: tuple[ModelSpec, ...], time: TimeChoice) -> list[ResultTable]:
     """The current model beside the pinned ones; empty if there is nothing to compare it with."""
-    comparison = analysis.get(_compared, analysis.fit, pinned, usual_time(analysis)).comparison
+    comparison = analysis.get(_compared, analysis.fit, pinned, time).comparison
     return comparison_tables.comparison_tables(comparison) if comparison else []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -15,16 +15,38 @@ from regression.numerics.neighbours_search import MOST_INDICATORS, width_of
 from regression.ui.cache import Analysis
 
 TimeChoice = str | Literal[False]
+Progress = Callable[[float], object]
 
 
-def default_contest(analysis: Analysis) -> Contest:
-    """What the Compare page shows before any of its options is touched."""
-    return contest(analysis, usual_time(analysis), True)
+class Options(NamedTuple):
+    time: TimeChoice
+    standardize: bool
 
 
-def contest(analysis: Analysis, time: TimeChoice, standardize: bool) -> Contest:
+def chosen_options(analysis: Analysis) -> Options:
+    """As set on the Compare page, so that every page and the report tell of the same contest."""
+    usual, choices = usual_time(analysis), [False, *time_columns(analysis)]
+    time = st.session_state.get(_time_key(analysis), usual)
+    return Options(time if time in choices else usual, st.session_state.get("contest standardize", True))
+
+
+def choose(analysis: Analysis, options: Options) -> None:
+    st.session_state.update({_time_key(analysis): options.time, "contest standardize": options.standardize})
+
+
+def contest(analysis: Analysis, options: Options, progress: Progress = lambda share: None) -> Contest:
+    """Reads no session state, so a download can call it."""
+    return analysis.get(_run, analysis.fit, options, progress=progress)
+
+
+def contest_with_progress(analysis: Analysis) -> Contest:
     with progress_bar("Testing KNN and the regression on held-out rows…") as progress:
-        return analysis.get(_run, analysis.fit, time, standardize, progress=progress)
+        return contest(analysis, chosen_options(analysis), progress)
+
+
+def _time_key(analysis: Analysis) -> str:
+    """A choice of random folds is forgotten when a date enters the model."""
+    return f"contest time {analysis.data.source.digest} {usual_time(analysis)}"
 
 
 def usual_time(analysis: Analysis) -> TimeChoice:
@@ -59,7 +81,7 @@ def rows_in_good_time(fit: Fit) -> int:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
+def progress_bar(label: str) -> Iterator[Progress]:
     """Appears only once there is progress to report, so a remembered result shows none."""
     slot = st.empty()
     try:
@@ -68,6 +90,6 @@ def progress_bar(label: str) -> Iterator[Callable[[float], object]]:
         slot.empty()
 
 
-def _run(fit: Fit, time: TimeChoice, standardize: bool, progress: Callable[[float], object]) -> Contest:
+def _run(fit: Fit, options: Options, progress: Progress) -> Contest:
     progress(0.0)
-    return compare_knn(fit, time=time, standardize=standardize, max_rows=rows_in_good_time(fit), progress=progress)
+    return compare_knn(fit, **options._asdict(), max_rows=rows_in_good_time(fit), progress=progress)

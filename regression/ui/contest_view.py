@@ -1,6 +1,7 @@
 """The Compare page: the verdict first, then the pictures and the user's own models in tabs."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -18,19 +19,11 @@ from regression.ui.model_view import choose_along
 def show(analysis: Analysis) -> None:
     answer, options = st.container(), st.container(horizontal=True, vertical_alignment="center", gap="medium")
     with options:
-        time = _choose_time(analysis)
-        meaning = "Off, a predictor in large units decides alone which rows are near."
-        standardize = st.toggle(
-            "Put numbers on one scale for KNN (standardise)",
-            True,
-            help=meaning,
-            persist_state="session",
-            key="standardize",
-        )
+        time = _options(analysis).time
     views: dict[str, Callable[[], None]] = {}
     with answer:
         try:
-            result = contest_running.contest(analysis, time, standardize)
+            result = contest_running.contest_with_progress(analysis)
         except RegressionError as error:
             text.alert(error)
         else:
@@ -45,21 +38,24 @@ def show(analysis: Analysis) -> None:
     widgets.tabs(views, "compare")
 
 
-def _choose_time(analysis: Analysis) -> TimeChoice:
-    choices: list[TimeChoice] = [False, *contest_running.time_columns(analysis)]
-    usual = contest_running.usual_time(analysis)
-    if len(choices) == 1:
-        return usual
-    return st.selectbox(
-        "Test on",
-        choices,
-        choices.index(usual),
-        lambda name: f"Test on later rows, by {name}" if name else "Test on random folds",
-        f"test on {usual}",
-        label_visibility="collapsed",
-        width=330,
-        persist_state="session",
-    )
+def _options(analysis: Analysis) -> contest_running.Options:
+    chosen = contest_running.chosen_options(analysis)
+
+    def option(widget: Callable[..., object], field: str, *arguments: object, **more: object) -> None:
+        def on_edit(value: Any) -> None:
+            contest_running.choose(analysis, chosen._replace(**{field: value}))
+
+        widgets.bound(widget, *arguments, key=f"compare {field}", value=getattr(chosen, field), on_edit=on_edit, **more)
+
+    def describe(time: TimeChoice) -> str:
+        return f"Test on later rows, by {time}" if time else "Test on random folds"
+
+    if times := contest_running.time_columns(analysis):
+        look = {"format_func": describe, "label_visibility": "collapsed", "width": 330}
+        option(st.selectbox, "time", "Test on", [False, *times], **look)
+    meaning = "Off, a predictor in large units decides alone which rows are near."
+    option(st.toggle, "standardize", "Put numbers on one scale for KNN (standardise)", help=meaning)
+    return chosen
 
 
 def _answer(analysis: Analysis, result: Contest) -> None:

@@ -3,19 +3,20 @@
 import pandas as pd
 
 from regression.messages import RegressionError
+from regression.models.fit import Fit
 from regression.models.knn import KnnFit
 from regression.present import contest_findings, knn_findings
 from regression.ui import text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.contest_running import default_contest
+from regression.ui.contest_running import contest_with_progress
 
 
-def show(analysis: Analysis, case: pd.DataFrame) -> None:
-    """`case` is one row of predictor values."""
-    design = analysis.fit.design
+def show(analysis: Analysis, fit: Fit, case: pd.DataFrame) -> None:
+    """`case` is one row of values for the predictors of `fit`, which lacks any redundant ones."""
+    design = fit.design
     try:
-        result = default_contest(analysis)
-        neighbours = analysis.get(KnnFit, design, result.best_k).neighbours(case)
+        result = contest_with_progress(analysis)
+        neighbours = analysis.get(KnnFit, design, result.best_k, result.standardize).neighbours(case)
     except RegressionError as error:
         text.alert(f"KNN has no prediction. {error}", "info")
         return

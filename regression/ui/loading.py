@@ -40,7 +40,7 @@ def open_data(name: str, content: bytes, sample: str | None = None) -> None:
         raise RegressionError(f"{name} was not opened. {error}{kept}") from error
     _start_on(source, Preparation())
     if sample and not work.waiting:
-        work.waiting = {"model": SAMPLES[sample].formula}
+        work.waiting = {"model": SAMPLES[sample].formula, "errors": SAMPLES[sample].errors}
     apply_waiting_model()
 
 
@@ -76,6 +76,7 @@ def _reopen(source: Source) -> bool:
 
 def open_sample(name: str) -> None:
     open_data(f"{name}.csv", sample_bytes(name), name)
+    state.work().history.clear()
 
 
 def apply_waiting_model() -> None:

@@ -8,14 +8,12 @@ from regression.analysis.typical import typical_values
 from regression.models.fit import Fit
 from regression.models.logit import LogitFit
 from regression.present import fit_tables, result_plots
-from regression.present.findings import findings
+from regression.present.findings import MOST_FINDINGS, NO_CAUSES, findings
 from regression.present.fit_plot import surface_plot
 from regression.present.words import case_text
 from regression.ui import text, widgets
 from regression.ui.cache import Analysis
 from regression.ui.model_view import show_findings
-
-MOST_FINDINGS = 30
 
 
 def details(analysis: Analysis) -> None:
@@ -50,7 +48,7 @@ def _coefficients(analysis: Analysis) -> None:
 
 def _effects(analysis: Analysis) -> None:
     show_findings(analysis.get(findings, analysis.get(typical_values, analysis.fit), MOST_FINDINGS))
-    text.caption("These say what goes with what in this data. They do not show that one thing causes another.")
+    text.caption(NO_CAUSES)
     with st.spinner("Averaging over the rows…"):
         widgets.table(analysis.get(fit_tables.effects_table, analysis.fit))
 

@@ -6,9 +6,10 @@ from regression.analysis.cautions import blank_cautions
 from regression.analysis.curves import curves, default_grouping
 from regression.analysis.importance import by_evidence
 from regression.analysis.typical import Typical, typical_values
+from regression.messages import counted
 from regression.present.findings import Finding, equation, findings, fit_summary
 from regression.present.fit_plot import fit_caption, fit_plot, response_plot
-from regression.ui import data_view, text, widgets
+from regression.ui import data_view, diagnostics_alerts, text, widgets
 from regression.ui.cache import Analysis
 
 FIRST_SENTENCES = 7
@@ -24,14 +25,18 @@ def answer(analysis: Analysis) -> None:
         text.prose(equation(fit), style="equation")
     words, picture = st.columns([2, 3], gap="medium")
     with words:
+        problems = st.container()
         told = _first_findings(analysis.get(findings, typical, 3))
         show_findings(told)
         lost = analysis.data.table.rows_read - fit.design.n
-        text.prose(fit_summary(fit) + (f" {lost:,} more are left out; see Rows, below." if lost else ""))
+        text.prose(fit_summary(fit) + (f" It leaves out {counted(lost, 'row')}; see Rows, below." if lost else ""))
         if len(told) < len(typical.case):
             text.caption("The other predictors are under Effects, below.")
     with picture:
         _main_plot(analysis, typical)
+    # Filled last, so that the plot does not wait for the checks.
+    with problems:
+        diagnostics_alerts.problems(analysis)
 
 
 def show_findings(told: list[Finding]) -> None:

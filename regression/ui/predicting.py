@@ -13,7 +13,7 @@ from regression.present import predictions
 from regression.present.fit_plot import fit_caption
 from regression.reading.cases import Cases, read_cases
 from regression.reading.preparation import Preparation
-from regression.ui import data_view, text, widgets
+from regression.ui import data_view, knn_prediction, text, widgets
 from regression.ui.cache import Analysis, Data
 from regression.ui.model_tabs import cutoff_slider
 from regression.ui.model_view import choose_along
@@ -54,6 +54,9 @@ def what_if(analysis: Analysis) -> None:
     with picture:
         drawn = curves(chosen, choose_along(analysis, typical, "case along"), None)
         widgets.chart(predictions.case_plot(chosen, drawn, predicted), "case", fit_caption(chosen, drawn))
+    # Last, so that the regression's answer never waits for the contest that picks K.
+    st.subheader("What the most similar rows say (KNN)", anchor=False)
+    knn_prediction.show(analysis, typical.fit, frame)
 
 
 def score_file(analysis: Analysis) -> None:

@@ -32,11 +32,7 @@ def enter(page_file: str) -> None:
 
 def run(folder: Path) -> None:
     st.set_page_config("Regression Workbench", "📈", layout="wide", initial_sidebar_state=330)
-    pages = {
-        name: st.Page(folder / f"{name}.py", title=name.title(), default=name == "data")
-        for name in PAGES
-        if (folder / f"{name}.py").exists()
-    }
+    pages = {name: st.Page(folder / f"{name}.py", title=name.title(), default=name == "data") for name in PAGES}
     page, work = st.navigation(list(pages.values()), position="hidden"), state.work()
     st.html(f"<style>{_STYLE}</style>")
     widgets.guarded(_follow_address)()

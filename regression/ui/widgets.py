@@ -89,10 +89,12 @@ def preview(frame: pd.DataFrame) -> None:
     text.caption(f"{part}Row numbers are the ones that a spreadsheet shows.")
 
 
-def download_csv(title: str, make: Callable[[], pd.DataFrame], label: str = "CSV", kind: Any = "tertiary") -> None:
+def download(label: str, file_name: str, make: Callable[[], bytes], **more: Any) -> None:
     """The file is built on the click. `make` runs outside the session, so it must not read its state."""
+    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:", key=file_name, **more)
+
+
+def download_csv(title: str, make: Callable[[], pd.DataFrame], label: str = "CSV", kind: str = "tertiary") -> None:
     from regression.present.exports.csv_file import csv_bytes
 
-    name = f"{title.lower().replace(' ', '-')}.csv"
-    options: dict[str, Any] = {"key": f"download {title}", "type": kind, "icon": ":material/download:"}
-    st.download_button(label, lambda: csv_bytes(make()), name, "text/csv", on_click="ignore", **options)
+    download(label, f"{title.lower().replace(' ', '-')}.csv", lambda: csv_bytes(make()), type=kind)

@@ -83,7 +83,7 @@ def neighbours_page():
     data = cache.load(state.Source("data.csv", content, "digest"), rg.Preparation())
     analysis = cache.Analysis(data, rg.ols("y ~ Weight", data.table.data))
     for value in (30.5, None):
-        knn_prediction.show(analysis, pd.DataFrame({"Weight": [value]}))
+        knn_prediction.show(analysis, analysis.fit, pd.DataFrame({"Weight": [value]}))
 
 
 def test_a_prediction_lists_its_neighbours_by_file_row():

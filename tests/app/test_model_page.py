@@ -17,6 +17,7 @@ def formula(app):
 def test_a_sample_opens_with_its_model(name):
     app = click(start(), f"Open {name}")
     assert "goes with" in text(app)
+    assert not app.error
     assert len(charts(app)) == 1
 
 
@@ -121,5 +122,5 @@ def test_every_tab_draws_for_awkward_models(model):
         data.assign(day=pd.Timestamp("2024-01-01") + pd.to_timedelta(data.index % 9, "D")), "model", model=model
     )
     for tab in TABS + ["Classification"] * model.startswith("h"):
-        assert not open_tab(app, tab).error
+        assert "Undo the last change" not in [button.label for button in open_tab(app, tab).button]
     assert "nan" not in text(app).lower()

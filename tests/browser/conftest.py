@@ -20,8 +20,13 @@ def address(browser):
 
 
 @pytest.fixture
-def visitor(browser, address):
-    visitor = Visitor(browser, address)
+def scheme():
+    return "light"
+
+
+@pytest.fixture
+def visitor(browser, address, scheme):
+    visitor = Visitor(browser, address, scheme)
     yield visitor.open()
     visitor.context.close()
     assert [url for url in visitor.requests if not url.startswith((address, "data:", "blob:"))] == []

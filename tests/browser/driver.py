@@ -108,6 +108,12 @@ class Visitor:
             self.page.mouse.click(1360, 760)
         return self.settle()
 
+    def enter(self, label, value):
+        box = self.main.get_by_label(label, exact=True)
+        box.fill(value)
+        box.press("Enter")
+        return self.settle()
+
     def toggle(self, predictor, name):
         self.sidebar.get_by_test_id("stButtonGroup").filter(has_text=predictor).get_by_text(name, exact=True).click()
         return self.settle()

@@ -1,8 +1,8 @@
 """The saved analysis: a small JSON file with the choices and no rows. docs/saved-analysis.md has the format."""
 
 import json
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, is_dataclass
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 import pandas as pd
 
@@ -13,7 +13,8 @@ from regression.reading.preparation import Preparation
 
 FORMAT, VERSION = "regression-workbench-analysis", 1
 MOST_BYTES = 20_000_000
-_OPTION_TYPES = {"level": float, "firth": bool}
+
+Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def from_json(content: bytes) -> SavedAnalysis:
         return SavedAnalysis(
             str(document["data"]["name"]),
             str(document["data"]["sha256"]),
-            Preparation().changed(**document["preparation"]),
+            _checked(Preparation().changed(**document["preparation"])),
             None if document["model"] is None else _spec(document["model"]),
             tuple(map(_spec, document["pinned"])),
         )
@@ -83,7 +84,21 @@ def _model_entry(spec: ModelSpec) -> dict[str, Any]:
 
 def _spec(entry: dict[str, Any]) -> ModelSpec:
     options = dict(entry)
-    for name, value in options.items():
-        if not isinstance(value, _OPTION_TYPES.get(name, str)):
-            raise ValueError(f"a model's “{name}” cannot be {value!r}.")
-    return parse_formula(options.pop("formula"), None, **options)
+    return _checked(parse_formula(options.pop("formula"), None, **options))
+
+
+def _checked(record: Record) -> Record:
+    for name, hint in get_type_hints(type(record)).items():
+        if not _is_a(getattr(record, name), hint):
+            raise ValueError(f"“{name}” cannot be {getattr(record, name)!r}.")
+    return record
+
+
+def _is_a(value: Any, hint: Any) -> bool:
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin is tuple:
+        parts = parts[:1] * len(value) if parts[-1] is ... else parts
+        return len(parts) == len(value) and all(map(_is_a, value, parts))
+    if origin is Literal:
+        return value in parts
+    return isinstance(_checked(value) if is_dataclass(value) else value, hint)
