@@ -1,13 +1,7 @@
-"""Large CSV files for the reading benchmarks. `python -m tests.benchmarks.files` times them against pandas."""
-
-import io
-import statistics
-import time
+"""Large CSV files for the reading benchmarks."""
 
 import numpy as np
 import pandas as pd
-
-import regression as rg
 
 BLOCK_ROWS = 50_000
 REGIONS = ["North", "South", "East", "West", "Zürich"]
@@ -51,28 +45,3 @@ def messy_csv(megabytes=100):
     header, block = text.encode("cp1252").split(b"\n", 1)
     footer = b"01.01.2024;North;unknown\r\nTotal;;1;;;;;;;;;\r\n\r\nSource: the sales ledger\r\n"
     return b"Sales by region\r\n\r\n" + header + b"\n" + _repeated(block, megabytes) + footer
-
-
-def median_seconds(jobs, repeats=5):
-    """Jobs take turns, so that a busy machine slows them all alike."""
-    seconds = {name: [] for name in jobs}
-    for _ in range(repeats):
-        for name, job in jobs.items():
-            start = time.perf_counter()
-            job()
-            seconds[name].append(time.perf_counter() - start)
-    return {name: statistics.median(times) for name, times in seconds.items()}
-
-
-if __name__ == "__main__":
-    clean, messy = clean_csv(), messy_csv()
-    small = sales(200).to_csv(index=False).encode()
-    jobs = {
-        "pandas.read_csv, clean 100 MB": lambda: pd.read_csv(io.BytesIO(clean)),
-        "read_table, clean 100 MB": lambda: rg.read_table(clean),
-        "read_table, messy 100 MB": lambda: rg.read_table(messy),
-        "pandas.read_csv, 200 rows": lambda: pd.read_csv(io.BytesIO(small)),
-        "read_table, 200 rows": lambda: rg.read_table(small),
-    }
-    for name, seconds in median_seconds(jobs).items():
-        print(f"{name}: {seconds:.3f} s")

@@ -1,0 +1,13 @@
+"""`make bench`, or `make bench ONLY="fits.large pages.toggles"`. Prints Markdown tables."""
+
+import sys
+import warnings
+from importlib import import_module
+
+SECTIONS = """fits.large fits.small contest.knn reading.csv wide.fits wide.questions pages.toggles pages.launch
+pages.pages load.scale load.gigabyte load.visitors"""
+
+warnings.simplefilter("ignore")  # The peers' deprecations would break up the tables.
+for section in sys.argv[1:] or SECTIONS.split():
+    module, function = section.split(".")
+    getattr(import_module(f"tests.benchmarks.{module}"), function)()
