@@ -1,7 +1,6 @@
 """KNN at every K, the regression and the plain mean, scored on the same held-out rows."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from regression.analysis.folds import Fold, Split, Time, shared_positions, split_rows
+from regression.analysis.folds import Split, Time, shared_positions, split_rows
 from regression.analysis.held_out import HeldOut, actual_at, held_out, mean_at, weights_at
 from regression.analysis.scores import Gap, gap, score_table, squared_errors
 from regression.messages import Note, RegressionError, counted
@@ -109,19 +108,10 @@ def compare_knn(
         limit = MOST_PREDICTIONS // len(tested)
         raise RegressionError(f"With {len(tested):,} rows to test, max_k can be at most {limit:,}; it is {max_k:,}.")
 
-    def knn_fold(fold: Fold) -> Array:
-        return KnnFit(design, most_k, standardize, fold.train).predict_rows(fold.test)
-
-    # Searches release the interpreter, so the refits and the next fold's preparation run beside them.
-    pool = ThreadPoolExecutor(2)
-    try:
-        searches = pool.map(knn_fold, split.folds)
-        regression, parts = held_out(fit, positions[0], split), []
-        for part in searches:
-            parts.append(part)
-            progress(len(parts) / len(split.folds))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    regression, parts = held_out(fit, positions[0], split), []
+    for fold in split.folds:
+        parts.append(KnnFit(design, most_k, standardize, fold.train).predict_rows(fold.test))
+        progress(len(parts) / len(split.folds))
     by_k, actual, weights = np.concatenate(parts), actual_at(design, tested), weights_at(design, tested)
     sizes = [len(part) for part in parts]
     best, chosen = _choose_k(by_k, actual, weights, sizes)

@@ -130,8 +130,8 @@ class Fit(ABC):
     @cached_property
     def _coefficients(self) -> pd.DataFrame:
         constant = self.design.basis.constant
-        solution = self.solution if constant is None else self.solution + self.offset * constant
-        estimates = self.to_user(solution[:, None])[:, 0]
+        solution = self.solution if constant is None or not self.offset else self.solution + self.offset * constant
+        estimates = self.to_user(solution[:, None] if solution.low.any() else solution.high[:, None])[:, 0]
         errors = self._errors(lambda root: row_lengths(self.to_user(root)), self.uncertainty.precise_root)
         estimates[~self.span.kept] = errors[~self.span.kept] = np.nan
         return inference_table(estimates, errors, *self._reference, self.design.labels)

@@ -9,6 +9,7 @@ from regression.numerics.arrays import Array, scattered
 from regression.numerics.least_squares import LeastSquares, Span, least_squares
 from regression.numerics.matrix import Chunk, ModelMatrix, Variable
 from regression.numerics.quadratic_forms import squared_lengths
+from regression.numerics.threads import one_blas_thread
 
 # Steps are measured as the root mean square change in the log odds.
 CONVERGED = 1e-9
@@ -56,6 +57,7 @@ def warm_start(matrix: ModelMatrix, y: Array) -> Array:
     return trial.coefficients if trial.converged else start
 
 
+@one_blas_thread()
 def newton(
     matrix: ModelMatrix, y: Array, start: Array, most_steps: int, tolerance: float | None = None, firth: bool = False
 ) -> Logistic:

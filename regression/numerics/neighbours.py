@@ -1,16 +1,13 @@
 """The mean of the k nearest rows, for many k from one search. Rows tied for a place share it equally."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 
 from regression.numerics.arrays import Array
 from regression.numerics.neighbours_search import Found, Scan, Tree, suits_tree
 from regression.numerics.neighbours_space import Points
+from regression.numerics.threads import CORES, in_parallel
 
-TASK_CELLS = 25_000
-MOST_THREADS = 8
+TASK_CELLS = 100_000
 
 
 def neighbour_means(train: Points, y: Array, weights: Array | None, queries: Points, ks: Array) -> Array:
@@ -24,7 +21,7 @@ def neighbour_means(train: Points, y: Array, weights: Array | None, queries: Poi
     levels = np.maximum(points.codes.max(axis=0), asked.codes.max(axis=0)) + 1
     engine = Tree if suits_tree(points, levels) else Scan
     searcher, means = engine(points, totals, levels, min(ks[-1], len(points))), np.empty((len(asked), len(ks)))
-    size = max(16, TASK_CELLS // max(ks[-1], 25))
+    size = max(16, min(TASK_CELLS // max(ks[-1], 25), -(-len(asked) // CORES)))
 
     def fill(start: int) -> None:
         part = asked[start : start + size]
@@ -32,8 +29,7 @@ def neighbour_means(train: Points, y: Array, weights: Array | None, queries: Poi
             if len(found.queries):
                 means[start + found.queries] = _means(found, part[found.queries], ks)
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
-        list(pool.map(fill, range(0, len(asked), size)))
+    in_parallel(fill, range(0, len(asked), size))
     return means.take(places, axis=0)
 
 

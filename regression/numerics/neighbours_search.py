@@ -10,7 +10,6 @@ from regression.numerics.arrays import Array
 from regression.numerics.neighbours_space import Points, indicators
 
 MOST_INDICATORS = 32  # A category with more levels is compared by its codes.
-TILE_PRODUCTS = 250_000  # Up to here BLAS stays on the calling thread, and so out of the way of ours.
 BATCH_CELLS = 1_000_000
 
 
@@ -73,11 +72,9 @@ class Scan:
         self.depth = max(1, min(int((len(points) / (2 * k)) ** 0.5), len(points) // (4 * k)))
         self.groups = -(-len(points) // self.depth)
         columns = np.vstack([-2 * points.numbers.T, -points.mismatch * self._indicators(points).T, points.lengths**2])
-        self.batch = max(16, min(BATCH_CELLS // len(points), int((TILE_PRODUCTS / len(columns)) ** 0.5)))
-        width = max(16, TILE_PRODUCTS // (self.batch * len(columns)) // 16 * 16)
-        padded = np.zeros((len(columns), -(-self.depth * self.groups // width) * width), dtype=np.float32)
-        padded[:, : len(points)], padded[-1, len(points) :] = columns, 1e37
-        self.tiles = np.ascontiguousarray(padded.reshape(len(columns), -1, width).swapaxes(0, 1))
+        self.batch = max(16, BATCH_CELLS // len(points))
+        self.columns = np.zeros((len(columns), self.depth * self.groups), dtype=np.float32)
+        self.columns[:, : len(points)], self.columns[-1, len(points) :] = columns, 1e37
 
     def search(self, queries: Points) -> Iterator[Found]:
         for start in range(0, len(queries), self.batch):
@@ -93,8 +90,7 @@ class Scan:
     def _rough(self, queries: Points) -> Array:
         """(m, points and padding): squared distances, less a constant for each query."""
         rows = np.hstack([queries.numbers, self._indicators(queries), np.ones((len(queries), 1))], dtype=np.float32)
-        rough = np.empty((len(queries), self.tiles[:, 0].size), dtype=np.float32)
-        np.matmul(rows, self.tiles, out=rough.reshape(len(queries), len(self.tiles), -1).swapaxes(0, 1))
+        rough: Array = rows @ self.columns
         for own, theirs in zip(queries.codes[:, ~self.is_few].T, self.coded, strict=True):
             rough[np.divmod(np.flatnonzero(own[:, None] == theirs), len(theirs))] -= queries.mismatch
         return rough
@@ -102,12 +98,12 @@ class Scan:
     def _survivors(self, queries: Points) -> tuple[Array, Array] | None:
         """Pairs of a query and a point that may be among its nearest, by query. None if too many are."""
         rough = self._rough(queries)
-        minima = rough[:, : self.depth * self.groups].reshape(len(queries), self.depth, -1).min(axis=1)
+        minima = rough.reshape(len(queries), self.depth, -1).min(axis=1)
         bound = np.partition(minima, self.k - 1, axis=1)[:, self.k - 1].astype(np.float64)
         # A point within `reach` is no longer than the query plus that, which caps the rounding of its product.
         lengths, categories = queries.lengths, queries.mismatch * len(self.levels)
         reach = np.sqrt(np.abs(bound + lengths**2 + categories))
-        error = 2.0**-22 * (self.tiles.shape[1] + len(self.levels) + 4) * ((2 * lengths + reach) ** 2 + categories)
+        error = 2.0**-22 * (len(self.columns) + len(self.levels) + 4) * ((2 * lengths + reach) ** 2 + categories)
         margin = queries.tolerance(reach[:, None])[:, 0]
         bound = (bound + error + 4 * margin * (reach + margin) + 1e-36).astype(np.float32)
 
