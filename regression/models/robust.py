@@ -1,9 +1,6 @@
 """Sandwich errors for any model: HC1, HC3, clustered (CR1) and Newey-West."""
 
-from typing import Any
-
 import numpy as np
-from scipy import sparse
 
 from regression.design.columns import codes_of, column_in, kind_of
 from regression.design.design import Design
@@ -20,11 +17,10 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
     """`scores` are the residuals times any case weights; `weights` are those of the X'WX behind `span`."""
     spec, matrix, n = design.spec, design.matrix, design.n
     df, correction, notes = n - span.rank, n / (n - span.rank), []
-    units, pooling, unit = np.arange(n), None, "row"
+    groups, unit, lags = None, "row", 0
     if spec.cluster is not None:
-        units, unit = group_codes(design, spec.cluster), "cluster"
-        pooling = _membership(units)
-        count = pooling.shape[0]
+        groups, unit = group_codes(design, spec.cluster), "cluster"
+        count = int(groups.max()) + 1
         df, correction = count - 1, count / max(count - 1, 1) * (n - 1) / df
         if 1 < count < FEW_CLUSTERS:
             text = f"“{spec.cluster}” has only {count} clusters. With under {FEW_CLUSTERS}, intervals run too narrow."
@@ -33,15 +29,19 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
         room = 1 - weights * squared_lengths(matrix, span.root)
         scores, correction = scores / np.where(room > 1e-10, room, np.inf), 1.0
     elif spec.errors == "newey-west":
-        units, unit = (units, unit) if spec.time is None else (time_codes(design, spec.time), "point in time")
-        pooling, lags = _bartlett_windows(units)
-        correction = 1.0
+        # Rows that share a time are summed first, so their order in the file does not matter.
+        groups, unit = (None, unit) if spec.time is None else (time_codes(design, spec.time), "point in time")
+        count = n if groups is None else int(groups.max()) + 1
+        lags = min(int(4 * (count / 100) ** (2 / 9)), count - 1)
+        # Squared sums over lags + 1 steps, divided by that, weigh each lag by Bartlett's 1 - lag / (lags + 1).
+        correction = 1 / (lags + 1)
         order = "the order of the rows" if spec.time is None else f"the order of “{spec.time}”"
         notes.append(Note(f"Newey-West errors allow for correlation up to {lags} steps apart, in {order}."))
 
     size = float(np.abs(scores).max()) or 1.0
-    variances, directions = np.linalg.eigh(pooled_cross_products(matrix, span.root, scores / size, pooling))
+    variances, directions = np.linalg.eigh(pooled_cross_products(matrix, span.root, scores / size, groups, lags + 1))
     root = span.root @ (directions * (size * np.sqrt(np.maximum(variances, 0) * correction)))
+    units = np.arange(n) if groups is None else groups
     is_singular = units.max() < span.rank or variances[0] <= 1e-9 * variances[-1]
     blind = _single_unit_directions(design, span, weights, units) if is_singular else None
     return Uncertainty(root, df, blind, f"rests on a single {unit}"), notes
@@ -58,22 +58,6 @@ def time_codes(design: Design, column: str) -> Array:
     if kind_of(values) == "text" and not getattr(values.dtype, "ordered", False):
         raise RegressionError(f"“{column}” holds text, which has no order in time. Choose a date or a number.")
     return group_codes(design, column)
-
-
-def _membership(units: Array) -> Any:
-    return sparse.csr_array((np.ones(len(units)), (units, np.arange(len(units)))))
-
-
-def _bartlett_windows(periods: Array) -> tuple[Any, int]:
-    """Moving sums over lags + 1 periods. Their squares weigh each lag by 1 - lag / (lags + 1).
-
-    Rows that share a time are summed first, so their order in the file does not matter.
-    """
-    count = int(periods.max()) + 1
-    lags = min(int(4 * (count / 100) ** (2 / 9)), count - 1)
-    bands = [(lags + 1) ** -0.5] * (lags + 1)
-    windows = sparse.diags_array(bands, offsets=range(-lags, 1), shape=(count + lags, count), format="csr")
-    return windows @ _membership(periods), lags
 
 
 def _single_unit_directions(design: Design, span: Span, weights: Array, units: Array) -> Array | None:

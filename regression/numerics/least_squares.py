@@ -140,7 +140,7 @@ def _largest_category(matrix: ModelMatrix) -> Array:
 
 
 def _relative_rounding(matrix: ModelMatrix) -> Array:
-    rounding = np.empty(matrix.p)
+    rounding = np.zeros(matrix.p)
     for block in matrix.blocks:
         rounding[block.filled] = ROUNDING_FLOOR + sum(matrix.variables[i].rounding for i in block.variables)
     return rounding

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from math import fsum, log, prod, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -65,24 +66,34 @@ def newton(
     take_step = _firth_step if firth else _step
     tolerance = tolerance or (CONVERGED if matrix.n >= WARM_START_ROWS else CONVERGED_WHEN_CHEAP)
     here, last_size = take_step(matrix, y, start), np.inf
+    first = here.solved.span
+    if first.null.size and not start[~first.kept].any():
+        # Finding redundant columns takes extra precision, so do it once and go on without them.
+        matrix = matrix.without(~first.kept)
+
+    def result(coefficients: Array, gain: float = 0.0, **outcome: Any) -> Logistic:
+        span = here.solved.span
+        if span.rank == first.rank:
+            span = replace(first, root=span.root, precise_root=None)
+        return Logistic(coefficients, span, here.log_likelihood + gain, **outcome)
+
     for count in range(1, most_steps + 1):
         solved, step = here.solved, here.solved.coefficients.high
         size, is_suspect = sqrt(solved.explained / solved.total_weight), count >= STEPS_BEFORE_SUSPICION
         is_small, last_size = size <= tolerance or last_size <= size <= NEAR_ROUNDING, size
         # A small step that still moves some rows far is a level drifting off to infinity.
         if is_small and (not is_suspect or np.abs(matrix.times(step)).max() < 0.1):
-            gain = 0.0 if firth else solved.explained / 2
-            return Logistic(here.coefficients + step, solved.span, here.log_likelihood + gain, converged=True)
+            return result(here.coefficients + step, 0.0 if firth else solved.explained / 2, converged=True)
         for direction in (here.coefficients, step) if is_suspect and not firth else ():
             if _separates(matrix, y, direction):
-                return Logistic(here.coefficients, solved.span, here.log_likelihood, separating=direction)
+                return result(here.coefficients, separating=direction)
         for attempt in range(MOST_HALVINGS):
             there = take_step(matrix, y, here.coefficients + step)
             if there.improves_on(here):
                 break
             step = step * (0.5 if attempt else _safe_share(matrix, y, here.coefficients, step))
         here = there
-    return Logistic(here.coefficients, here.solved.span, here.log_likelihood)
+    return result(here.coefficients)
 
 
 def _safe_share(matrix: ModelMatrix, y: Array, coefficients: Array, step: Array) -> float:
@@ -93,21 +104,23 @@ def _safe_share(matrix: ModelMatrix, y: Array, coefficients: Array, step: Array)
 
 def _step(matrix: ModelMatrix, y: Array, coefficients: Array) -> _Point:
     """Everything about one point, in one pass over the rows."""
-    padded, losses, longest_odds = np.append(coefficients, [0.0, 0.0]), {}, [1.0]
+    padded, longest_odds = np.append(coefficients, [0.0, 0.0]), [1.0]
+    losses: list[float] = []
 
     def weigh(chunk: Chunk) -> Array:
         response = chunk.values[len(chunk.dense_columns) - 1]
         signs = 2 * response - 1
         # The odds against each observed outcome. Everything follows from them without a 1 - p that would cancel.
         odds = np.exp(np.clip(chunk.times(padded) * -signs, -600, 600))
-        losses[chunk.span.start] = np.log1p(odds).sum()
-        longest_odds.append(odds.max())
+        if chunk.low is None:  # A precise pass may follow the plain one, over the same rows.
+            losses.append(np.log1p(odds).sum())
+            longest_odds.append(odds.max())
         inverse = odds + 1
         np.multiply(signs, inverse, out=response)  # The working residual, (y - p) / (p (1 - p)).
         return np.asarray(np.sqrt(odds) / inverse)
 
     solved = least_squares(matrix, Variable(y), weigh, step_only=True)
-    log_likelihood = -fsum(losses.values())
+    log_likelihood = -fsum(losses)
     return _Point(coefficients, solved, log_likelihood, log_likelihood, log(max(longest_odds)))
 
 

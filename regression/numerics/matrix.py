@@ -102,6 +102,12 @@ class ModelMatrix:
     def subset(self, positions: Array) -> "ModelMatrix":
         return replace(self, rows=positions if self.rows is None else self.rows[positions])
 
+    def without(self, columns: Array) -> "ModelMatrix":
+        """With the columns of this mask all zero."""
+        gone = np.append(columns, True)
+        blocks = (replace(block, columns=np.where(gone[block.columns], -1, block.columns)) for block in self.blocks)
+        return replace(self, blocks=tuple(block for block in blocks if len(block.filled)))
+
     def beside(self, variable: Variable) -> "ModelMatrix":
         """With two more columns: the constant, then this variable, which is the last dense one."""
         added = Block((), (), np.array(self.p)), Block((len(self.variables),), (), np.array(self.p + 1))

@@ -1,5 +1,7 @@
 """Quadratic forms in a matrix's rows: leverages, the variance of predictions, and the meat of sandwich errors."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -32,26 +34,41 @@ def squared_lengths(matrix: ModelMatrix, root: Array) -> Array:
 
 
 @one_blas_thread()
-def pooled_cross_products(matrix: ModelMatrix, root: Array, factors: Array, pooling: Any = None) -> Array:
-    """S'S as (k, k), for S = pooling diag(factors) X root. `pooling` is sparse with n columns; None is the identity."""
-    if not _can_multiply_first(matrix, root):
-        rows = sparse.vstack([sparse.diags_array(factors[c.span]) @ c.as_sparse(matrix.p) for c in matrix.chunks()])
-        sums = rows if pooling is None else pooling @ rows
-        total: Array = root.T @ ((sums.T @ sums) @ root)
-        return total
-    if pooling is None:
-        scores = (chunk.times(root) * factors[chunk.span] for chunk in matrix.chunks())
-        return np.asarray(sum(rows @ rows.T for rows in scores))
-    total = np.zeros((root.shape[1],) * 2)
-    # Take whole groups, a batch at a time, so that memory does not grow with the number of groups.
+def pooled_cross_products(
+    matrix: ModelMatrix, root: Array, factors: Array, groups: Array | None = None, window: int = 1
+) -> Array:
+    """S'S as (k, k). S has the rows of diag(factors) X root, summed by group and then over `window` groups running."""
+    pooling = None if groups is None else sparse.csr_array((factors, (groups, np.arange(matrix.n))))
+    if _can_multiply_first(matrix, root):
+        if pooling is None:
+            parts: Iterator[Array] = (chunk.times(root).T * factors[chunk.span, None] for chunk in matrix.chunks())
+        else:
+            parts = _group_sums(matrix, root, pooling)
+        return np.asarray(sum(part.T @ part for part in (parts if window == 1 else _moving_sums(parts, window))))
+    sums = sparse.vstack([chunk.as_sparse(matrix.p) for chunk in matrix.chunks()])
+    sums = (sparse.diags_array(factors) if pooling is None else pooling) @ sums
+    if window > 1:
+        shape = (sums.shape[0] + window - 1, sums.shape[0])
+        sums = sparse.diags_array([1.0] * window, offsets=range(1 - window, 1), shape=shape) @ sums
+    return np.asarray(root.T @ ((sums.T @ sums) @ root))
+
+
+def _group_sums(matrix: ModelMatrix, root: Array, pooling: Any) -> Iterator[Array]:
+    """A batch of whole groups at a time, so that memory does not grow with their number."""
     batch = max(1, pooling.shape[0] * 8 * CHUNK_CELLS // (matrix.n * root.shape[1]))
     for start in range(0, pooling.shape[0], batch):
-        groups = pooling[start : start + batch]
-        members, places = np.unique(groups.indices, return_inverse=True)
-        local = sparse.csr_array((groups.data * factors[groups.indices], places, groups.indptr))
-        sums = local @ matrix.subset(members).times(root)
-        total += sums.T @ sums
-    return total
+        own = pooling[start : start + batch]
+        yield sparse.csr_array((own.data, np.arange(own.nnz), own.indptr)) @ matrix.subset(own.indices).times(root)
+
+
+def _moving_sums(parts: Iterator[Array], window: int) -> Iterator[Array]:
+    """Every sum of `window` consecutive rows, including those that hang over either end."""
+    first = next(parts)
+    recent = np.zeros((window, first.shape[1]))
+    for part in chain([first], parts, [recent[1:]]):
+        rows = np.vstack([recent, part])
+        running, recent = rows.cumsum(axis=0), rows[-window:]
+        yield running[window:] - running[:-window]
 
 
 def _can_multiply_first(matrix: ModelMatrix, root: Array) -> bool:

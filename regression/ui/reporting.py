@@ -21,7 +21,7 @@ from regression.ui.cache import Analysis
 from regression.ui.comparison_view import pinned_tables
 from regression.ui.contest_running import Options, chosen_options, contest
 
-SLOW_WORKBOOK_ROWS = 100_000
+SLOW_WORKBOOK_CELLS = 1_000_000
 
 
 def hand_over() -> None:
@@ -41,15 +41,16 @@ def hand_over() -> None:
         _card("Web page (HTML)", about, "report.html", lambda: html_bytes(report()), "primary")
         about = "The sentences, and tables that can be edited. No plots."
         _card("Word document", about, "report.docx", lambda: word_bytes(report()))
-        about = "The tables and every row's data and results, as real numbers."
+        about, columns = "The tables and every row's data and results, as real numbers.", fit.spec.columns
         if rows > MOST_SHEET_ROWS:
             about = f"The tables, as real numbers. A sheet cannot hold your {rows:,} rows: take the per-row CSV too."
-        elif rows > SLOW_WORKBOOK_ROWS:
-            about += f" With {rows:,} rows this takes a while; the per-row CSV is quick."
-        _card("Excel workbook", about, "report.xlsx", lambda: excel_bytes(report(), per_row_results(fit)))
+        elif rows * len(columns) > SLOW_WORKBOOK_CELLS:
+            about = "The tables and every row's results, which can take a minute. The per-row CSV adds the predictors."
+            columns = columns[:1]
+        _card("Excel workbook", about, "report.xlsx", lambda: excel_bytes(report(), per_row_results(fit, columns)))
     with st.container(horizontal=True):
         about = f"The data, fitted value, residual and influence of {counted(rows, 'row')}."
-        _card("Per-row CSV", about, "per-row-results.csv", lambda: csv_bytes(per_row_results(fit)))
+        _card("Per-row CSV", about, "per-row-results.csv", lambda: csv_bytes(per_row_results(fit, fit.spec.columns)))
         about = f"Reproduces the numbers from {source.name}, with the regression package."
         script = python_script(source.name, analysis.data.preparation, fit.spec)
         _card("Python script", about, "analysis.py", script.encode)

@@ -29,6 +29,8 @@ def once(run):
 
 
 def shown(seconds):
+    if np.isnan(seconds):
+        return "–"
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 

@@ -88,9 +88,11 @@ def _questions(model, response, data):
         "Report content, given checks and contest": lambda fit: build_report(*parts, fit, checks, contest, []),
         "HTML": lambda _: html_bytes(report),
         "Word": lambda _: word_bytes(report),
-        "Excel": lambda fit: excel_bytes(report, per_row_results(fit)),
-        "Per-row CSV": lambda fit: csv_bytes(per_row_results(fit)),
+        "Excel": lambda fit: excel_bytes(report, per_row_results(fit, [response])),
+        "Per-row CSV": lambda fit: csv_bytes(per_row_results(fit, fit.spec.columns)),
     }
+    if model is rg.logit and len(data) > 100_000:
+        del jobs["Excel"]  # As slow as for ols.
     return pd.Series({job: once(partial(run, model(formula, data))) for job, run in jobs.items()})
 
 

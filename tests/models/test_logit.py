@@ -140,3 +140,10 @@ def test_nearly_equal_columns_still_converge():
     data = sample().assign(near=lambda d: d.x + 1e-9 * d.z)
     fitted = rg.logit("event ~ x + near", data).observations.fitted
     np.testing.assert_allclose(fitted, rg.logit("event ~ x + z", data).observations.fitted, rtol=1e-4)
+
+
+@pytest.mark.parametrize("extra", ["twice", "near"])
+def test_the_likelihood_is_right_when_many_rows_need_extra_precision(extra):
+    data = sample(0, 60_000).assign(twice=lambda d: 2 * d.x, near=lambda d: d.x + 1e-4 * d.z)
+    fit, plain = rg.logit(f"event ~ x + {extra}", data), rg.logit("event ~ x" + " + z" * (extra == "near"), data)
+    close(fit.statistics.aic, plain.statistics.aic)

@@ -64,7 +64,7 @@ def test_word_has_sentences_and_native_tables(report, fit):
 
 
 def test_excel_has_real_numbers_and_no_formula(report, fit):
-    content = excel_file.excel_bytes(report, per_row_results(fit))
+    content = excel_file.excel_bytes(report, per_row_results(fit, fit.spec.columns))
     book = openpyxl.load_workbook(io.BytesIO(content))
     close(
         [row[1] for row in list(book["Coefficients"].values)[1:] if "(baseline)" not in row[0]],
@@ -79,7 +79,7 @@ def test_excel_has_real_numbers_and_no_formula(report, fit):
 
 def test_more_rows_than_a_sheet_holds_are_never_cut(report, fit, monkeypatch):
     monkeypatch.setattr(excel_file, "MOST_SHEET_ROWS", 100)
-    book = openpyxl.load_workbook(io.BytesIO(excel_file.excel_bytes(report, per_row_results(fit))))
+    book = openpyxl.load_workbook(io.BytesIO(excel_file.excel_bytes(report, per_row_results(fit, fit.spec.columns))))
     assert "per-row CSV" in book["Per-row results"]["A2"].value
 
 
