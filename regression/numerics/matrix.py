@@ -33,6 +33,13 @@ class Variable:
         values = self.values[rows]
         return self.transform(values.astype(np.float64, copy=False)) if self.transform else values
 
+    def with_centre(self, rows: slice | Array) -> tuple[Array, float]:
+        """Values, and what is left to subtract. Integers too long for a float, such as nanoseconds, are centred first."""
+        values = self.uncentred(rows)
+        if values.dtype == np.int64 and 2**53 <= self.centre < 2**63 and values.min(initial=0) >= 0:
+            return values - int(self.centre), 0.0
+        return values, self.centre
+
 
 @dataclass(frozen=True)
 class Block:
@@ -192,8 +199,9 @@ class ModelMatrix:
         homes = self._layout[1]
         centres = np.zeros((len(scratch), 1))
         for variable, home in zip(self.variables, homes, strict=True):
-            centres[home] = variable.centre * variable.scale
-            np.subtract(variable.uncentred(rows), np.float64(0 if precise else variable.centre), out=scratch[home])
+            values, centre = variable.with_centre(rows)
+            centres[home] = centre * variable.scale
+            np.subtract(values, np.float64(0 if precise else centre), out=scratch[home])
             if variable.scale != 1:
                 scratch[home] *= variable.scale
         return Wide(scratch) - centres if precise else scratch

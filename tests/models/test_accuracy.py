@@ -81,6 +81,12 @@ def test_units_change_no_fitted_value_or_test(x_unit, y_unit, errors):
     close(scaled.statistics.f_statistic, plain.statistics.f_statistic)
 
 
+def test_nanoseconds_keep_their_last_digits():
+    data = sample().assign(t=lambda d: (d.v * 1e6).astype(int))
+    plain, shifted = (rg.ols("y ~ t + t^2", frame) for frame in (data, data.assign(t=data.t + 1_700_000_000 * 10**9)))
+    close(shifted.observations, plain.observations, 1e-12)
+
+
 def test_an_offset_costs_nothing():
     close(rg.ols("y ~ x", A.assign(x=1e14 + A.x * 1e13)).observations, rg.ols("y ~ x", A).observations, 1e-13)
     data = sample().assign(t=lambda d: d.index % 97)
