@@ -70,6 +70,8 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
         if is_adjusted:
             y = linear_at(fit, cases(row_x[shown], np.maximum(row_group, 0))) + fit.residuals[shown]
         points = pd.DataFrame({"x": row_x[shown], "group": row_group, "y": own_units(fit, y)}, row_numbers(fit, shown))
+    if by in fit.design.levels and not ticks:
+        lines = _within_own_rows(lines, row_x, _places(typical, by, groups), float(np.diff(grid).max()))
     return Curves(along, by, groups, ticks, held, lines, points)
 
 
@@ -129,6 +131,14 @@ def _grid(typical: Typical, column: str) -> Array:
         # A log or square root bends most near the low end.
         return np.union1d(grid, low + (high - low) * np.geomspace(1e-4, 0.2, GRID // 2))
     return grid
+
+
+def _within_own_rows(lines: pd.DataFrame, x: Array, group: Array, margin: float) -> pd.DataFrame:
+    """A group's line stops where its rows do."""
+    low, high = np.full((2, lines.group.max() + 2), [[np.inf], [-np.inf]])
+    np.minimum.at(low, group, x.astype(float, copy=False))
+    np.maximum.at(high, group, x.astype(float, copy=False))
+    return lines[lines.x.between(low[lines.group] - margin, high[lines.group] + margin)]
 
 
 def _places(typical: Typical, column: str, values: Sequence[Value], positions: Array | slice = slice(None)) -> Array:

@@ -25,7 +25,7 @@ def refit(fit: Fit, positions: Array | None = None, **changes: Any) -> Fit:
     The event stays the same. A baseline that those rows lack falls back to the default.
     """
     design, baselines = fit.design, []
-    for column, level in design.spec.baselines:
+    for column, level in (pair for pair in design.spec.baselines if pair[0] in design.levels):
         if positions is None or np.any(design.codes(column)[positions] == design.levels[column].baseline):
             baselines.append((column, level))
     event = design.event if design.spec.model == "logit" else None

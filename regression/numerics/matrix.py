@@ -34,7 +34,7 @@ class Variable:
         return self.transform(values.astype(np.float64, copy=False)) if self.transform else values
 
     def with_centre(self, rows: slice | Array) -> tuple[Array, float]:
-        """Values, and what is left to subtract. Integers too long for a float, such as nanoseconds, are centred first."""
+        """Values, and what is left to subtract. Integers too long for a float (nanoseconds) are centred first."""
         values = self.uncentred(rows)
         if values.dtype == np.int64 and 2**53 <= self.centre < 2**63 and values.min(initial=0) >= 0:
             return values - int(self.centre), 0.0

@@ -35,3 +35,9 @@ def test_few_points_are_drawn_and_the_extremes_are_among_them():
     drawn = rows_to_draw(first, second)
     assert len(drawn) <= MOST_POINTS
     assert {*np.argsort(first)[-10:], *np.argsort(second)[:10]} <= set(drawn)
+
+
+def test_a_groups_line_stops_where_its_rows_do():
+    data = sample().assign(x=lambda d: d.x + 20 * (d.h == "high"))
+    lines = curves(typical_values(rg.ols("y ~ x + h", data)), "x", "h").lines
+    assert lines.x[lines.group == 0].max() < 10 < lines.x[lines.group == 1].min()
