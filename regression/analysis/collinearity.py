@@ -7,7 +7,8 @@ import pandas as pd
 
 from regression.analysis.checks.check import Check, Verdict
 from regression.design.coding import CodedTerm
-from regression.models.fit import Fit
+from regression.models.fit import Fit, require_regression
+from regression.models.fitting import refit
 from regression.numerics.arrays import Array, row_lengths
 from regression.numerics.cross_products import cross_products
 from regression.numerics.matrix import Block
@@ -30,6 +31,9 @@ class Collinearity(Check):
 
 def vif(fit: Fit) -> pd.DataFrame:
     """A row for each term: df, and Fox and Monette's generalised VIF. A redundant term has NaN."""
+    require_regression(fit)
+    if not fit.spec.intercept and fit.span.constant is not None:
+        fit = refit(fit, intercept=True)  # The same model, in which the constant is not charged to a category.
     terms, kept = [term for term in fit.design.terms if term.factors], fit.span.kept
     # With V = L L' the coefficients' covariance, a term's GVIF is det(V_jj) det(inverse(V)_jj).
     factor = fit.to_user(fit.span.root)[kept]

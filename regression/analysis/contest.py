@@ -12,7 +12,7 @@ from regression.analysis.folds import Split, Time, shared_positions, split_rows
 from regression.analysis.held_out import HeldOut, actual_at, held_out, mean_at, weights_at
 from regression.analysis.scores import Gap, gap, score_table, squared_errors
 from regression.messages import Note, RegressionError, counted
-from regression.models.fit import Fit
+from regression.models.fit import Fit, require_regression
 from regression.models.knn import KnnFit, require_predictor, require_whole
 from regression.numerics.arrays import Array
 
@@ -95,8 +95,7 @@ def compare_knn(
     progress: Callable[[float], object] = lambda share: None,
 ) -> Contest:
     """`time` names a column to test on later rows by. A model with a date does so by default; False turns that off."""
-    if not isinstance(fit, Fit):
-        raise RegressionError(f"compare_knn needs a fit from ols or logit, not a {type(fit).__name__}.")
+    require_regression(fit)
     design = fit.design
     require_predictor(design)
     require_whole("max_k", max_k, 1)

@@ -19,7 +19,7 @@ from regression.analysis.collinearity import check_collinearity
 from regression.design import edits
 from regression.design.spec import MOST_POWER, ModelSpec
 from regression.messages import RegressionError
-from regression.models.fit import Fit
+from regression.models.fit import Fit, require_regression
 from regression.models.fitting import refit
 from regression.numerics.arrays import Array
 from regression.numerics.quadratic_forms import squared_lengths
@@ -42,6 +42,7 @@ Checks = dict[str, Check]
 
 def diagnose(fit: Fit) -> Checks:
     """A check for each worry, with a `verdict` of "ok", "caution" or "problem"."""
+    require_regression(fit)
     checks: Checks = {"collinearity": check_collinearity(fit)}
     if fit.spec.model == "logit":
         checks["events"] = check_events(fit)

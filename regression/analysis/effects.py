@@ -7,13 +7,14 @@ import pandas as pd
 
 from regression.design.design import Design
 from regression.design.variables import FUNCTIONS
-from regression.models.fit import Fit
+from regression.models.fit import Fit, require_regression
 from regression.numerics.arrays import Array
 from regression.numerics.matrix import Block, ModelMatrix, Variable
 
 
 def marginal_effects(fit: Fit) -> pd.DataFrame:
     """A row for each numeric predictor and each level but the baseline, averaged over the rows used."""
+    require_regression(fit)
     design, effects = fit.design, {}
     is_linear = design.spec.model == "ols"
     slopes = None if is_linear else fit.link(fit.linear(design.matrix))[1:]

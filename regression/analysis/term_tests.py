@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.linalg import null_space
 
 from regression.design.coding import CodedTerm
-from regression.models.fit import Fit
+from regression.models.fit import Fit, require_regression
 from regression.models.fitting import refit
 from regression.models.hypotheses import wald_statistic
 from regression.models.inference import joint_p_value
@@ -17,6 +17,7 @@ from regression.numerics.arrays import Array
 
 def anova(fit: Fit) -> pd.DataFrame:
     """A row for each term: df, statistic and p_value. The statistic is F, or chi-squared for a logistic model."""
+    require_regression(fit)
     terms, rows = [term for term in fit.design.terms if term.factors], []
     live = _live(fit, terms)
     for term in terms:

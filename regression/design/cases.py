@@ -77,6 +77,8 @@ def _numbers_like(design: Design, name: str, column: pd.Series) -> Array:
     kind, wanted = kind_of(column), design.kinds[name]
     if kind == "text" and wanted == "date":
         return numbers_of(pd.to_datetime(column.astype("str"), errors="coerce", format="ISO8601", utc=True))
+    if column.dtype.kind == "b":
+        return numbers_of(column.astype("Float64"))
     if kind == "text":
         return numbers_of(pd.to_numeric(column.astype("str"), errors="coerce"))
     if kind != wanted and column.notna().any():

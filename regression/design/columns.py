@@ -14,6 +14,7 @@ from regression.numerics.arrays import Array
 Kind = Literal["number", "date", "text"]
 
 _EPOCH, _DAY = pd.Timestamp(0, unit="s"), pd.Timedelta(days=1).as_unit("s")
+_ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 _KIND_OF_OBJECTS: dict[str, Kind] = {
     **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal", "empty"), "number"),
     **dict.fromkeys(("date", "datetime", "datetime64"), "date"),
@@ -93,8 +94,19 @@ def level_name(value: object) -> str:
     return str(value)
 
 
+def answer_of(name: str) -> bool | None:
+    """Whether a level means yes or no, in any letter case. None if it is neither."""
+    return _ANSWERS.get(name.casefold())
+
+
+def are_yes_and_no(names: tuple[str, ...]) -> bool:
+    return all(answer_of(name) is not None for name in names)
+
+
 def recode(column: pd.Series, names: tuple[str, ...]) -> Array:
-    """Each row's place among these level names: -1 if missing, -2 if it is none of them."""
+    """Each row's place among these level names: -1 if missing, -2 if it is none of them. TRUE may stand for Yes."""
     codes, values = codes_of(column)
     places = {name: place for place, name in enumerate(names)}
-    return np.array([*(places.get(level_name(value), -2) for value in values), -1])[codes]
+    answers = {answer_of(name): place for name, place in places.items()} if are_yes_and_no(names) else {}
+    found = (places.get(name, answers.get(answer_of(name), -2)) for name in map(level_name, values))
+    return np.array([*found, -1])[codes]

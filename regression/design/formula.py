@@ -38,6 +38,11 @@ def parse_formula(text: str, columns: Iterable[Any] | None = None, **options: An
         raise RegressionError(f"The formula must be text such as “y ~ x”, not a {type(text).__name__}.")
     if len(text) > MOST_CHARACTERS:
         raise RegressionError(f"A formula can have at most {MOST_CHARACTERS:,} characters; this has {len(text):,}.")
+    for option in ("weights", "cluster", "time"):
+        if not isinstance(name := options.get(option), str | None):
+            raise RegressionError(
+                f"“{option}” must be the name of one column of the data, not a {type(name).__name__}."
+            )
     return _Parser(text, columns, reserved={options.get("weights"), options.get("cluster")}).spec(options)
 
 

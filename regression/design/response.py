@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import codes_of, kind_of, level_name, numbers_of, recode
+from regression.design.columns import answer_of, are_yes_and_no, codes_of, kind_of, level_name, numbers_of, recode
 from regression.design.spec import ModelSpec
 from regression.messages import RegressionError, listing, unknown_name
 from regression.numerics.arrays import Array, scattered
-
-_EVENT_WORDS, _NON_EVENT_WORDS = ("1", "true", "yes"), ("0", "false", "no")
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ def read_response(column: pd.Series, spec: ModelSpec) -> Response:
     if spec.model == "logit" and spec.event in (None, "1") and _is_zero_or_one(column):
         return Response(numbers_of(column), "1")
     names = outcomes_of(column)
-    if spec.model == "ols" and not _are_yes_and_no(names):
+    if spec.model == "ols" and not are_yes_and_no(names):
         raise RegressionError(
             f"The response “{column.name}” holds text ({listing(names, 3)}), and a straight line needs numbers. "
             "Use logistic regression for the chance of one level, or change the column's type."
@@ -37,10 +35,11 @@ def read_response(column: pd.Series, spec: ModelSpec) -> Response:
         raise RegressionError(
             f"The response “{column.name}” has {len(names):,} values ({listing(names)}). Choose which is the event."
         )
-    if event not in names and not (_are_yes_and_no(names) and any(_same_answer(event, name) for name in names)):
+    is_answer = are_yes_and_no(names)
+    is_event = [answer_of(name) == answer_of(event) if is_answer else name == event for name in names]
+    if names and not any(is_event):
         raise unknown_name(f"value of “{column.name}” called", event, names)
-    is_event = [_same_answer(event, name) if _are_yes_and_no(names) else name == event for name in names]
-    spelling = event if event in names else names[is_event.index(True)]
+    spelling = event if event in names or not names else names[is_event.index(True)]
     return Response(np.array([*is_event, np.nan])[recode(column, names)], spelling)
 
 
@@ -55,22 +54,14 @@ def is_two_valued(column: pd.Series) -> bool:
     if len(outcomes_of(column.iloc[scattered(len(column), 100)])) > 8:
         return False
     names = outcomes_of(column)
-    return len(names) == 2 or (len(names) > 2 and _are_yes_and_no(names))
+    return len(names) == 2 or (len(names) > 2 and are_yes_and_no(names))
 
 
 def default_event(names: tuple[str, ...]) -> str | None:
     """1, True or Yes in any letter case, else the later of two levels. With more levels the user must choose."""
-    if len(names) > 2 and not _are_yes_and_no(names):
+    if len(names) > 2 and not are_yes_and_no(names):
         return None
-    return next((name for name in names if name.casefold() in _EVENT_WORDS), names[-1] if names else "")
-
-
-def _are_yes_and_no(names: tuple[str, ...]) -> bool:
-    return all(name.casefold() in _EVENT_WORDS + _NON_EVENT_WORDS for name in names)
-
-
-def _same_answer(a: str, b: str) -> bool:
-    return any(a.casefold() in words and b.casefold() in words for words in (_EVENT_WORDS, _NON_EVENT_WORDS))
+    return next((name for name in names if answer_of(name)), names[-1] if names else "")
 
 
 def _is_zero_or_one(column: pd.Series) -> bool:

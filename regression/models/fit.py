@@ -183,6 +183,11 @@ class Fit(ABC):
         return pd.DataFrame(values.T, index=self.design.data.index, columns=list(columns), copy=False)
 
 
+def require_regression(fit: object) -> None:
+    if not isinstance(fit, Fit):
+        raise RegressionError(f"This needs a fit from ols or logit, not a {type(fit).__name__}.")
+
+
 def require_enough_rows(design: Design, coefficients: int) -> None:
     if design.n > coefficients:
         return

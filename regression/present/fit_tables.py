@@ -132,7 +132,8 @@ def rows_table(fit: Fit, rows_read: int) -> ResultTable:
 
 
 def confusion_table(fit: LogitFit, counts: Confusion) -> ResultTable:
-    hits, alarms, misses, clear = vars(counts).values()
+    hits, alarms = counts.true_positives, counts.false_positives
+    misses, clear = counts.false_negatives, counts.true_negatives
     event = f"{fit.spec.response.column} is {fit.event}"
     table = pd.DataFrame(
         {"Actually": [event, "It is not"], "Predicted so": [hits, alarms], "Predicted not": [misses, clear]}

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 # Okabe and Ito's colours: told apart with any colour blindness, and visible on both light and dark.
 COLOURS = ("#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#9A8F00")
-BLUE, ORANGE, GREEN, PINK, RED = COLOURS[:5]
+BLUE, ORANGE, GREEN, _, RED = COLOURS[:5]
 GREY = "#8A8F98"
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "cross", "star")
 

@@ -13,7 +13,7 @@ import streamlit as st
 
 from regression.messages import RegressionError
 from regression.present.provenance import row_choices
-from regression.ui import address, loading, state, text, widgets
+from regression.ui import address, leaving, loading, state, text, widgets
 from regression.ui.launcher import FILE_VARIABLE
 from regression.ui.samples import SAMPLES
 
@@ -35,6 +35,7 @@ def run(folder: Path) -> None:
     pages = {name: st.Page(folder / f"{name}.py", title=name.title(), default=name == "data") for name in PAGES}
     page, work = st.navigation(list(pages.values()), position="hidden"), state.work()
     st.html(f"<style>{_STYLE}</style>")
+    leaving.free_data_on_leaving()
     widgets.guarded(_follow_address)()
     parameters = _parameters()
     target, work.next_page = work.next_page, None

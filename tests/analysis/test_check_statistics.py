@@ -16,6 +16,8 @@ from regression.analysis.checks.textbook import textbook_tests
 from regression.analysis.checks.unusual import outlier_limit
 from tests.data import RIGHT_SIDES, close, columns_from_labels, sample, twin
 
+DUMMIES_FOR_INTERCEPT = ["g + x - 1", "many + h + x - 1", "g:h - 1"]
+
 
 def tried(fit, kind, *columns):
     return next(t for t in rg.diagnose(fit)["linearity"].tried if (t.kind, t.columns) == (kind, columns))
@@ -104,7 +106,7 @@ def test_vif_of_numbers():
     close(rg.vif(fit).vif, [variance_inflation_factor(matrix, j) for j in range(1, 6)], 1e-8)
 
 
-@pytest.mark.parametrize("right", RIGHT_SIDES)
+@pytest.mark.parametrize("right", [right for right in RIGHT_SIDES if right not in DUMMIES_FOR_INTERCEPT])
 @pytest.mark.parametrize("model", ["ols", "logit"])
 def test_generalised_vif_is_fox_and_monettes(right, model):
     data = sample(n=600)
@@ -126,3 +128,8 @@ def test_vif_ignores_units_and_leaves_a_redundant_term_blank():
     found = rg.vif(rg.ols("y ~ huge + tiny + z + twice + g", data))
     close(found.drop(index="twice"), rg.vif(rg.ols("y ~ x + u + z + g", data)))
     assert np.isnan(found.vif["twice"])
+
+
+@pytest.mark.parametrize("right", DUMMIES_FOR_INTERCEPT)
+def test_dummies_that_stand_in_for_the_intercept_inflate_nothing(right):
+    assert rg.vif(rg.ols(f"y ~ {right} + u", sample())).vif.between(1, 1.1).all()

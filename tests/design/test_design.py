@@ -77,3 +77,11 @@ def test_original_units_undo_the_response_transform():
         fit = rg.ols(f"{name}(y) ~ x", data)
         close(fit.predict(data, original_units=True).iloc[:, :5], inverse(fit.predict(data).iloc[:, :5]))
         assert fit.predict(data[:0]).empty
+
+
+@pytest.mark.parametrize("spelling", [{0: 0, 1: 1}, {0: False, 1: True}, {0: "FALSE", 1: "TRUE"}, {0: "No", 1: "Yes"}])
+def test_new_cases_may_spell_yes_and_no_another_way(spelling):
+    data = sample()
+    fit = rg.ols("y ~ event", data.assign(event=data.event.map(spelling)))
+    for values in ([0, 1], [False, True]):
+        close(fit.predict(pd.DataFrame({"event": values})).prediction, data.groupby("event").y.mean())

@@ -114,6 +114,14 @@ def test_editing_the_frame_later_does_not_change_the_fit():
     assert fit.coefficients.estimate["x"] != 99
 
 
+def test_a_wrong_kind_of_argument_is_named():
+    with pytest.raises(rg.RegressionError, match="name of one column"):
+        rg.ols("y ~ x", A, weights=A.x)
+    for question in (rg.anova, rg.vif, rg.diagnose, rg.marginal_effects, rg.compare_knn):
+        with pytest.raises(rg.RegressionError, match="a fit from ols or logit"):
+            question(rg.knn("y ~ x", A, k=1))
+
+
 @pytest.mark.parametrize(
     ("formula", "data", "message"),
     [
