@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from regression.reading.cells import trimmed
+from regression.reading.dates import century_around
 from regression.reading.preparation import Preparation
 from regression.reading.read import read_grid, type_columns
 from regression.reading.shapes import is_missing
@@ -29,6 +30,11 @@ def read_cases(content: bytes, parsed: Table, preparation: Preparation, options:
         missing_codes=preparation.missing_codes,
         column_missing_codes=preparation.column_missing_codes,
         na_is_level={name: True for name, series in shared.items() if _has_marker_level(series)},
+        first_years={
+            name: century_around(series.min().year, series.max().year)
+            for name, series in shared.items()
+            if column_type(series) == "date" and series.notna().any()
+        },
     )
     table = type_columns(grid, inherited.extended(options), parsed.choices)
     original = table.data.copy(deep=False)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from regression.reading.cells import blanked, pick, trimmed
 from regression.reading.dates import Dates, dates_from_numbers, read_dates
@@ -15,6 +16,7 @@ from regression.reading.levels import Text, read_text
 from regression.reading.numbers import Numbers, read_numbers, spelling
 from regression.reading.plain import plain_dates, plain_numbers
 from regression.reading.preparation import Preparation
+from regression.reading.rows import SUBTOTALS, TOTALS
 from regression.reading.shapes import group_by_shape, shape_of
 from regression.reading.table import ReadingNote, offer
 
@@ -29,9 +31,20 @@ class Column:
     content: Numbers | Dates | Text
     note: ReadingNote | None = None
     examples: tuple[str, ...] = ()  # of the cells that do not fit the type
+    totals: tuple[int, ...] = ()  # positions of cells such as "2020 Total" among numbers
 
 
 def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> Column:
+    if not pa.types.is_dictionary(cells.type):
+        return _read_values(name, cells, preparation)
+    column = _read_values(name, cells.cast(pa.string()), preparation)
+    if not isinstance(column.content, Text):
+        return column
+    order = dict.fromkeys(level for chunk in cells.chunks for level in chunk.dictionary.to_pylist())
+    return replace(column, content=replace(column.content, order=tuple(order)))
+
+
+def _read_values(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> Column:
     wanted = dict(preparation.column_types).get(name)
     codes = (*preparation.missing_codes, *dict(preparation.column_missing_codes).get(name, ()))
     if cells.type != pa.string():
@@ -48,7 +61,9 @@ def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> 
     if wanted == "text" or (wanted is None and kinds[guess] < kinds["text"] / 3):
         return Column(name, read_text(cells, sample))
     if wanted != "number" and guess == "date":
-        dates = plain_dates(cells, shapes) or _read_dates(cells, sample)
+        dates = plain_dates(cells, shapes) or _read_dates(cells, sample, dict(preparation.first_years).get(name))
+        if wanted is None and _may_be_days(dates):
+            return _days_or_years(name, cells, sample, dates)
         if wanted or _are_few(len(dates.strays), int(dates.filled.sum())):
             return Column(name, dates, examples=_examples(cells, dates.strays))
         return Column(name, read_text(cells, sample))
@@ -56,7 +71,15 @@ def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> 
     numbers.values = _without_codes(numbers.values, codes)
     if wanted is None and (text := _as_text(name, cells, sample, numbers)):
         return text
-    return _as_dates(name, cells, numbers, wanted) or Column(name, numbers, examples=_examples(cells, numbers.strays))
+    examples, totals = _examples(cells, numbers.strays), _totals(cells, numbers.strays)
+    return _as_dates(name, cells, numbers, wanted) or Column(name, numbers, examples=examples, totals=totals)
+
+
+def _totals(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[int, ...]:
+    if not len(strays):
+        return ()
+    worded = pc.match_substring_regex(trimmed(pick(cells, strays)), f"(?i)^(?:{TOTALS}|{SUBTOTALS})$")
+    return tuple(strays[worded.to_numpy()].tolist())
 
 
 def _survey(sample: list[str]) -> tuple[list[str], Counter[str]]:
@@ -90,14 +113,35 @@ def _sample(cells: pa.ChunkedArray) -> list[str]:
     return list(filter(None, cells.to_pylist()))
 
 
-def _read_dates(cells: pa.ChunkedArray, sample: list[str]) -> Dates:
+def _read_dates(cells: pa.ChunkedArray, sample: list[str], first_year: int | None) -> Dates:
     if ":" in sample[0] or len(cells) < 10_000:
-        return read_dates(group_by_shape(cells), len(cells))
+        return read_dates(group_by_shape(cells), len(cells), first_year)
     # A long column without times of day repeats a few thousand dates.
     encoded = cells.dictionary_encode("encode")
     days = pa.chunked_array([encoded.chunks[-1].dictionary])
-    dates = read_dates(group_by_shape(days), len(days))
+    dates = read_dates(group_by_shape(days), len(days), first_year)
     return dates.at(np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks]))
+
+
+def _may_be_days(dates: Dates) -> bool:
+    """Jan-24 is January 2024, or the 24th of January."""
+    if dates.has_days or dates.full_years or not dates.short_years:
+        return False
+    return all(1 <= year % 100 <= 31 for year in dates.short_years)
+
+
+def _days_or_years(name: str, cells: pa.ChunkedArray, sample: list[str], dates: Dates) -> Column:
+    """From row to row, a day changes more often than the month, and a year less often."""
+    known = np.flatnonzero(~np.isnat(dates.day_first))
+    years, months = np.divmod(dates.day_first[known].astype("M8[M]").astype(np.int64), 12)
+    said = f"In “{name}”, the number in “{_examples(cells, known[:1])[0]}” may be a day or a year."
+    if np.count_nonzero(np.diff(years)) > np.count_nonzero(np.diff(months)):
+        text = f"{said} It changes as a day would, and dates need a year, so the column was read as text."
+        return Column(name, read_text(cells, sample), offer(text, "Read as years", column_types={name: "date"}))
+    if not _are_few(len(dates.strays), int(dates.filled.sum())):
+        return Column(name, read_text(cells, sample))
+    note = offer(f"{said} It was read as a year.", "Read as text", column_types={name: "text"})
+    return Column(name, dates, note, _examples(cells, dates.strays))
 
 
 def _examples(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[str, ...]:

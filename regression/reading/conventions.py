@@ -1,12 +1,13 @@
 """Settles what one column cannot, such as 1,234 or 01/02/2024, from the rest of the file, and says so."""
 
 from collections import Counter
+from datetime import date
 
 import numpy as np
 
 from regression.messages import counted, listing, row_listing
 from regression.reading.columns import Column
-from regression.reading.dates import Dates
+from regression.reading.dates import USUAL_CENTURY, Dates
 from regression.reading.numbers import Numbers
 from regression.reading.preparation import DECIMALS, Preparation
 from regression.reading.table import ReadingNote, offer
@@ -81,6 +82,8 @@ class Conventions:
 
     def dates(self, name: str, dates: Dates) -> tuple[np.ndarray, list[ReadingNote]]:
         notes = [ReadingNote(f"“{name}” mixes time zones, so its times were converted to UTC.")] if dates.in_utc else []
+        if dates.short_years and name not in dict(self.choices.first_years):
+            notes += _century_notes(name, dates)
         day_first = dates.proof if dates.ordered else True
         if day_first is None and (day_first := self.choices.day_first) is None:
             known = self.like.day_first if self.proven_order is None else self.proven_order
@@ -97,6 +100,21 @@ class Conventions:
         if max(day_first, month_first) > 5 * min(day_first, month_first):
             return day_first < month_first
         return dates.dotted or self.proven_mark == "," or self.choices.delimiter == ";"
+
+
+def _century_notes(name: str, dates: Dates) -> list[ReadingNote]:
+    """Nothing to say where the usual century gives years that have already come."""
+    earliest, latest = min(dates.short_years), max(dates.short_years)
+    is_future = latest > date.today().year + 1
+    if dates.first_year == USUAL_CENTURY and not is_future:
+        return []
+    shift = -100 if is_future else 100
+
+    def span(by: int) -> str:
+        return " to ".join(str(year + by) for year in sorted({earliest, latest}))
+
+    text = f"“{name}” has two-digit years, which were read as {span(0)}."
+    return [offer(text, f"Read as {span(shift)}", first_years={name: dates.first_year + shift})]
 
 
 def _unevenness(moments: np.ndarray) -> float:
@@ -132,7 +150,24 @@ def stray_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
     examples = listing([f"“{cell}”" for cell in column.examples], 3)
     cells = f"1 cell that is not a {kind}" if len(strays) == 1 else f"{len(strays):,} cells that are not {kind}s"
     text = f"“{column.name}” has {cells} ({examples}), read as missing: {row_listing(rows[strays])}."
-    return [offer(text, "Read the column as text", warning=True, column_types={column.name: "text"})]
+    notes = [offer(text, "Read the column as text", warning=True, column_types={column.name: "text"})]
+    if len(totals := rows[list(column.totals)]):
+        text = f"Going by “{column.name}”, {row_listing(totals)} may be totals of other rows. They were kept."
+        notes.append(offer(text, "Leave them out", warning=True, excluded_rows=totals))
+    return notes
+
+
+def fraction_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
+    """0.07 among percentages may mean 7%."""
+    if not isinstance(numbers := column.content, Numbers) or not len(numbers.fractions):
+        return []
+    value = numbers.values[numbers.fractions[0]]
+    text = (
+        f"“{column.name}” holds percentages, but has fractions without a % sign in "
+        f"{row_listing(rows[numbers.fractions])}. {value:g} was read as {value:g}%. "
+        f"If it means {value * 100:g}%, correct the file."
+    )
+    return [ReadingNote(text, warning=True)]
 
 
 def summary_notes(columns: list[Column]) -> list[ReadingNote]:

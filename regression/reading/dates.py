@@ -56,6 +56,7 @@ _PATTERNS = [
 ]
 _NOT_A_TIME = np.datetime64("NaT", "us")
 _FIRST_YEAR, _LAST_YEAR = 1500, 2299
+USUAL_CENTURY = 1950  # two-digit years run from here to 2049, unless their column suggests otherwise
 _MONTH_STARTS = np.arange(f"{_FIRST_YEAR}-01", f"{_LAST_YEAR + 1}-02", dtype="M8[M]").astype("M8[us]")
 _DAY_LENGTH = np.timedelta64(86_400_000_000, "us")
 
@@ -71,6 +72,10 @@ class Dates:
     ordered: bool = False  # some cells give day and month as bare numbers before the year
     dotted: bool = False
     in_utc: bool = False
+    first_year: int = USUAL_CENTURY
+    short_years: set[int] = field(default_factory=set)  # those written with two digits, as read
+    full_years: set[int] = field(default_factory=set)
+    has_days: bool = False
 
     def settled(self, day_first: bool) -> np.ndarray:
         return self.day_first if day_first else self.month_first
@@ -99,8 +104,34 @@ def date_parts(shape: str) -> re.Match[str] | None:
     return next((m for m in matches if m.groupdict().get("name", "may").casefold() in _MONTH_NUMBERS), None)
 
 
-def read_dates(groups: list[Group], length: int) -> Dates:
-    dates = Dates(np.full(length, _NOT_A_TIME), np.full(length, _NOT_A_TIME), np.ones(length, bool))
+def read_dates(groups: list[Group], length: int, first_year: int | None) -> Dates:
+    """Two-digit years fall in the century from `first_year`, or else in the one that keeps the dates closest."""
+    dates = _read_in_century(groups, length, first_year or USUAL_CENTURY)
+    if first_year is None and dates.short_years:
+        start = _closest_century(dates)
+        if not all(start <= year < start + 100 for year in dates.short_years):
+            return _read_in_century(groups, length, start)
+    return dates
+
+
+def century_around(earliest: int, latest: int) -> int:
+    """The first year of the century that has these years in its middle."""
+    return (earliest + latest + 1) // 2 - 50
+
+
+def _closest_century(dates: Dates) -> int:
+    if dates.full_years:
+        return century_around(min(dates.full_years), max(dates.full_years))
+    # The century starts after the longest gap. The years beyond that gap move back, never further into the future.
+    years = sorted(dates.short_years)
+    after_gap = int(np.argmax(np.diff(years, prepend=years[-1] - 100)))
+    return years[after_gap] - 100 if after_gap else USUAL_CENTURY
+
+
+def _read_in_century(groups: list[Group], length: int, first_year: int) -> Dates:
+    dates = Dates(
+        np.full(length, _NOT_A_TIME), np.full(length, _NOT_A_TIME), np.ones(length, bool), first_year=first_year
+    )
     zones = []
     for group in groups:
         if match := date_parts(group.shape):
@@ -121,8 +152,8 @@ def read_dates(groups: list[Group], length: int) -> Dates:
 
 def _fill(dates: Dates, rows: np.ndarray, match: re.Match[str], parts: dict[str, np.ndarray]) -> None:
     year, clock = parts["year"], _clock(match, parts)
-    if len(match["year"]) == 2:
-        year = year + np.where(year < 50, 2000, 1900)
+    if is_short := len(match["year"]) == 2:
+        year = dates.first_year + (year - dates.first_year) % 100
     if "first" in parts:
         dates.day_first[rows] = calendar_days(year, parts["next"], parts["first"]) + clock
         dates.month_first[rows] = calendar_days(year, parts["first"], parts["next"]) + clock
@@ -134,6 +165,9 @@ def _fill(dates: Dates, rows: np.ndarray, match: re.Match[str], parts: dict[str,
         month = np.array(_MONTH_NUMBERS[match["name"].casefold()]) if "name" in parts else parts["month"]
         days = calendar_days(year, month, parts.get("day", np.array(1)))
         dates.day_first[rows] = dates.month_first[rows] = days + clock
+    valid = ~(np.isnat(dates.day_first[rows]) & np.isnat(dates.month_first[rows]))
+    (dates.short_years if is_short else dates.full_years).update(np.flatnonzero(np.bincount(year[valid])).tolist())
+    dates.has_days |= "first" in parts or "day" in parts
 
 
 def in_calendar(moments: np.ndarray) -> np.ndarray:

@@ -18,15 +18,15 @@ from regression.reading import separator
 from regression.reading.cells import PADDING, Cells, Grid
 from regression.reading.decoding import to_utf8
 from regression.reading.formats import check_width
-from regression.reading.kinds import Row
+from regression.reading.kinds import Row, is_value
 from regression.reading.layout import HEAD_ROWS, find_layout
 from regression.reading.preparation import Preparation
 from regression.reading.quoting import has_simple_quotes, line_pieces, mend_quotes, swallowed_rows
 from regression.reading.ragged import align_names, assemble
-from regression.reading.table import ReadingNote
+from regression.reading.table import ReadingNote, offer
 
 _ONE_COLUMN = "\x1f"  # a separator that text does not contain
-_WRAPPED = re.compile(r'"(?=(?:[^,;]*[,;]\S){2})(?:[^"]|"")*+"\s*')
+_WRAPPED = re.compile(r'"(?=[^,;]*[,;](?=\S)(?P<third>[^,;]*[,;]\S)?)(?:[^"]|"")*+"\s*')
 _BLOCK = 1 << 22
 
 
@@ -40,7 +40,7 @@ class _Dialect:
 
 def read_delimited(content: bytes, preparation: Preparation) -> Grid:
     text, encoding, notes = to_utf8(content, preparation.encoding)
-    text, delimiter, dialect = _find_dialect(text, preparation)
+    text, delimiter, dialect = _find_dialect(text, preparation, notes)
     mended: list[int] = []
     if dialect.quotes and not has_simple_quotes(text, dialect.delimiter):
         width = separator.usual_width(separator.split(separator.first_lines(text), dialect.delimiter))
@@ -64,14 +64,30 @@ def read_delimited(content: bytes, preparation: Preparation) -> Grid:
     return Grid(names, cells, layout.notes + notes, choices, uneven=uneven)
 
 
-def _find_dialect(text: bytes, preparation: Preparation) -> tuple[bytes, str | None, _Dialect]:
+def _is_wrapped(lines: list[str], preparation: Preparation, notes: list[ReadingNote]) -> bool:
+    """A spreadsheet that opened the file with the wrong separator saves each row as one quoted cell."""
+    rows = [match for line in lines if (match := _WRAPPED.fullmatch(line))]
+    if not rows or len(rows) < len(lines):
+        return False
+    if all(row["third"] for row in rows):
+        return True
+    if is_value(lines[0].strip().strip('"')):  # decimal commas, with no header to say otherwise
+        return False
+    if preparation.delimiter is None:
+        text = "Each line is quoted as a whole, but has a separator inside. It was split into columns."
+        notes.append(offer(text, "Read as one column", delimiter="\t"))
+    return True
+
+
+def _find_dialect(
+    text: bytes, preparation: Preparation, notes: list[ReadingNote]
+) -> tuple[bytes, str | None, _Dialect]:
     """The text ready to parse, the separator that the user sees, and the dialect that the parser is given."""
     declared = re.match(rb'(?i)(?:\xef\xbb\xbf)?"?sep=([\t -!#-~])"?[,;\t]*(?:\r\n?|\n)', text)
     if declared:
         text = text[declared.end() :]  # a spreadsheet does not show this line, so it has no row number
     lines = separator.first_lines(text)
-    if preparation.quotes and all(map(_WRAPPED.fullmatch, lines or [""])):
-        # A spreadsheet that opened the file with the wrong separator saves each row as one quoted cell.
+    if preparation.quotes and _is_wrapped(lines, preparation, notes):
         text = re.sub(rb'(?m)^(?:\xef\xbb\xbf)?"(.*)"(?=\r?$)', lambda row: row[1].replace(b'""', b'"'), text)
         lines = separator.first_lines(text)
     delimiter = preparation.delimiter or (declared[1].decode() if declared else separator.find_delimiter(lines))

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from regression.messages import listing
 from regression.reading.cells import trimmed
 from regression.reading.preparation import Filter, Merge, Preparation
-from regression.reading.rows import TOTALS
+from regression.reading.rows import TOTALS, subtotals
 from regression.reading.shapes import ERRORS, MARKERS
 from regression.reading.table import ReadingNote, offer
 
@@ -24,6 +24,7 @@ _MOST_COMPARED = 20_000  # levels; beyond that a column is free text, and its sp
 class Text:
     levels: pa.StringArray  # trimmed, so not yet distinct
     codes: np.ndarray | None  # None if `levels` has a row for each cell
+    order: tuple[str, ...] = ()  # of the levels, where the file stores one
 
 
 def read_text(column: pa.ChunkedArray, sample: list[str]) -> Text:
@@ -48,9 +49,9 @@ def _matching(levels: pa.StringArray, pattern: str) -> list[str]:
 
 
 def finish_text(
-    name: str, text: Text, file_markers: set[str], preparation: Preparation
+    name: str, text: Text, file_markers: set[str], file_levels: list[pa.StringArray], preparation: Preparation
 ) -> tuple[pd.Categorical | pd.Series, list[ReadingNote]]:
-    """`file_markers` are the markers that the file uses for missing numbers."""
+    """`file_markers` are the markers that the file uses for missing numbers; `file_levels`, its columns of text."""
     special = _matching(text.levels, f"{ERRORS}|{MARKERS}|{TOTALS}")
     markers = [level for level in special if re.fullmatch(MARKERS, level, re.IGNORECASE)]
     is_level = dict(preparation.na_is_level).get(name)
@@ -65,18 +66,23 @@ def finish_text(
         levels, alike = _unify(levels.to_pylist(), counts)
         notes += _merge_notes(name, alike)
     distinct = levels.drop_null().unique().sort()
+    if text.order:
+        distinct = distinct.take(pc.sort_indices(pc.index_in(distinct, _tidy(pa.array(text.order)))))
     codes = pc.index_in(levels, distinct).fill_null(-1).to_numpy()
-    if len(distinct) == counts[codes >= 0].sum():
+    if len(distinct) == counts[codes >= 0].sum() and not text.order:
         values = pd.array(levels.take(text.codes), "str")
     else:
-        values = pd.Categorical.from_codes(codes[text.codes], pd.Index(distinct, dtype="str"), validate=False)
-    if totals := [level for level in special if re.fullmatch(TOTALS, level, re.IGNORECASE)]:
+        categories = pd.Index(distinct, dtype="str")
+        values = pd.Categorical.from_codes(codes[text.codes], categories, bool(text.order), validate=False)
+    totals = [level for level in special if re.fullmatch(TOTALS, level, re.IGNORECASE)]
+    if totals := totals + subtotals(distinct, file_levels):
         notes += [] if preparation.keep_totals else [_totals_note(name, totals)]
     return values, notes
 
 
 def _totals_note(name: str, totals: list[str]) -> ReadingNote:
-    text = f"Rows where “{name}” is “{totals[0]}” may be totals of other rows. They were kept."
+    levels = f"one of {_quoted(totals)}" if len(totals) > 1 else _quoted(totals)
+    text = f"Rows where “{name}” is {levels} may be totals of other rows. They were kept."
     return offer(text, "Filter them out", warning=True, filters=[Filter(name, tuple(totals), exclude=True)])
 
 

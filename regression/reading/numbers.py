@@ -79,6 +79,7 @@ class Numbers:
     ambiguous: dict[str, np.ndarray] = field(default_factory=dict)  # by the mark they contain, cells' positions
     markers: set[str] = field(default_factory=set)
     strays: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    fractions: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))  # 0.07 among percentages
     labels: list[str] = field(default_factory=list)  # the currencies and units seen, commonest first
     unit: str = ""  # the one that was dropped
     scaled: bool = False  # K and M were read as thousands and millions
@@ -104,6 +105,8 @@ def read_numbers(groups: list[Group], length: int) -> Numbers:
             numbers.values[group.rows] = np.where(np.isinf(values), np.nan, values)
             strays.append(group.rows[np.isinf(values)])
             _gather_evidence(numbers, group, form)
+            if numbers.unit == "%" and not form.label:
+                numbers.fractions = np.union1d(numbers.fractions, group.rows[(values != 0) & (np.abs(values) < 1)])
         elif re.fullmatch(_ACCOUNTING_ZERO, group.shape.strip(PADDING)):
             numbers.values[group.rows] = 0
         elif is_missing(group.shape):

@@ -42,7 +42,7 @@ DERIVED_KINDS = {
     "previous": "previous {column}",
 }
 _STEPS = ("merges", "derived", "filters", "excluded_rows")
-_BY_COLUMN = ("column_types", "column_decimals", "column_missing_codes", "na_is_level")
+_BY_COLUMN = ("column_types", "column_decimals", "column_missing_codes", "na_is_level", "first_years")
 
 Value = str | int | float  # a level, a number, or a date as ISO text
 
@@ -180,6 +180,7 @@ class Preparation(_Record):
     column_decimals: tuple[tuple[str, str], ...] = ()
     column_missing_codes: tuple[tuple[str, tuple[str, ...]], ...] = ()
     na_is_level: tuple[tuple[str, bool], ...] = ()  # by text column: whether NA, None and the like are levels
+    first_years: tuple[tuple[str, int], ...] = ()  # by column: where the century of two-digit years starts
 
     merges: tuple[Merge, ...] = ()
     derived: tuple[Derived, ...] = ()
@@ -215,6 +216,9 @@ class Preparation(_Record):
             _check_choice("decimal mark", mark, DECIMALS)
         if self.delimiter is not None and self.delimiter not in {*map(chr, range(1, 128))} - {*'"\r\n'}:
             raise RegressionError("The separator must be one plain character, such as a comma, semicolon or tab.")
+        for _, year in self.first_years:
+            if not (isinstance(year, int) and 0 < year < 10_000):
+                raise RegressionError(f"{year!r} is not a year. Give a whole number, such as 1950.")
         for row in (self.header_row, self.first_data_row):
             if row is not None and not (isinstance(row, int) and row >= 0):
                 raise RegressionError(f"{row!r} is not a row number. Rows count from 1; header row 0 means no header.")

@@ -15,11 +15,11 @@ import pyarrow.compute as pc
 from regression.messages import RegressionError, listing
 from regression.reading.cells import PADDING, Cells, Grid, trimmed
 from regression.reading.columns import Column, read_column
-from regression.reading.conventions import Conventions, stray_notes, summary_notes
+from regression.reading.conventions import Conventions, fraction_notes, stray_notes, summary_notes
 from regression.reading.dates import Dates
 from regression.reading.delimited import read_delimited
 from regression.reading.formats import Source, check_width, identify, load
-from regression.reading.levels import finish_text
+from regression.reading.levels import Text, finish_text
 from regression.reading.numbers import Numbers
 from regression.reading.preparation import Preparation
 from regression.reading.rows import keep_cases
@@ -97,6 +97,7 @@ def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Tab
     choices = preparation.reading().changed(**grid.choices)
     columns = _read_columns(grid, choices)
     conventions = Conventions(columns, choices, like)
+    levels = [column.content.levels for column in columns if isinstance(column.content, Text)]
     data, notes = {}, list(grid.notes)
     for column in columns:
         name, content = column.name, column.content
@@ -105,8 +106,9 @@ def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Tab
         elif isinstance(content, Dates):
             data[name], said = conventions.dates(name, content)
         else:
-            data[name], said = finish_text(name, content, conventions.markers, choices)
+            data[name], said = finish_text(name, content, conventions.markers, levels, choices)
         notes += [*filter(None, [column.note]), *said, *stray_notes(column, grid.cells.rows)]
+        notes += fraction_notes(column, grid.cells.rows)
     notes += summary_notes(columns)
     if absent := [f"“{name}”" for name, _ in choices.column_types if name not in data]:
         notes.append(ReadingNote(f"A type was chosen for {listing(absent)}, but the file has no such column."))

@@ -1,6 +1,7 @@
 """Rows that are not cases: empty rows, repeated headers, footnotes and totals."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, repeat
 
@@ -20,6 +21,8 @@ TOTALS = (
     r"(?:grand |sub-?)?total(?:s|e|es|t| général| general| geral)?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt"
     r"|totaal|suma|soma|somme|razem|ogółem|celkem|toplam|(?:общий )?итого?|всего|合计|总计|小计|合計|総計|總計|합계"
 )
+# "North Total" or "Total for North". PyArrow reads this pattern too.
+SUBTOTALS = rf"(.*?[^ :-])[ :-]+(?:{TOTALS})|(?:{TOTALS})[ :-]+(?:(?:for|of|по) )?(.+)"
 _TOTAL = re.compile(rf"\W*(?:{TOTALS})\W*", re.IGNORECASE)
 _SUMMARY = re.compile(
     rf"\b(?:{TOTALS}|all|overall|average|avg|mean|median|min(imum)?|max(imum)?|count|sd|std|stdev|среднее|平均值?)\b",
@@ -99,6 +102,8 @@ def _drop_totals(cells: Cells, profile: Profile, notes: list[ReadingNote]) -> Ce
     for start, stop in ends + ([(0, 1)] if len(cells) > 3 and _TOTAL.fullmatch(_label(first)) else []):
         row = cells.part(start, start + 1).to_lists()[0]
         rest = cells.part(0, start) if start else cells.part(1, len(cells))
+        if _is_one_of_many_subtotals(row, rest):
+            continue
         sure = _judge_total(row, rest, profile)
         if sure or (sure is not None and start):
             label = f" (“{_label(row)}”)" if _label(row) else ""
@@ -106,6 +111,26 @@ def _drop_totals(cells: Cells, profile: Profile, notes: list[ReadingNote]) -> Ce
             notes.append(offer(text, "Keep as data", warning=not sure or not label, keep_totals=True))
             return rest
     return cells
+
+
+def _is_one_of_many_subtotals(row: Row, rest: Cells) -> bool:
+    """The last group's subtotal stays with the others, so that one filter removes them all."""
+    label = _label(row)
+    if _TOTAL.fullmatch(label) or not re.fullmatch(SUBTOTALS, label, re.IGNORECASE):
+        return False
+    return bool(subtotals(trimmed(rest.columns[row.index(label)].unique()), map(trimmed, rest.columns)))
+
+
+def subtotals(levels: pa.StringArray, columns: Iterable[pa.StringArray]) -> list[str]:
+    """The levels such as "North Total", where one of `columns` has "North". "Total Energies" is a company."""
+    found = levels.filter(pc.match_substring_regex(levels, f"(?i)^(?:{SUBTOTALS})$")).to_pylist()
+    matches = (re.fullmatch(SUBTOTALS, level, re.IGNORECASE) for level in found if not _TOTAL.fullmatch(level))
+    groups = {match[0]: match[1] or match[2] for match in matches if match}
+    if not groups:
+        return []
+    names = pa.array(groups.values())
+    known = {name for cells in columns for name in cells.filter(pc.is_in(cells, names)).unique().to_pylist()}
+    return [level for level, group in groups.items() if group in known]
 
 
 def _label(row: Row) -> str:

@@ -33,8 +33,8 @@ def prepare(table: Table, preparation: Preparation) -> Table:
 
 
 def _is_taken(note: ReadingNote, preparation: Preparation) -> bool:
-    offered = {*note.change.merges, *note.change.filters} if note.change else set()
-    return bool(offered) and offered <= {*preparation.merges, *preparation.filters}
+    offered = {*note.change.merges, *note.change.filters, *note.change.excluded_rows} if note.change else set()
+    return bool(offered) and offered <= {*preparation.merges, *preparation.filters, *preparation.excluded_rows}
 
 
 def _column(data: pd.DataFrame, name: str | None, *types: str) -> pd.Series:
@@ -55,8 +55,8 @@ def merge_levels(data: pd.DataFrame, merge: Merge, learned_from: pd.DataFrame) -
     if merge.rarer_than:
         counts = learned_from[merge.column].value_counts()
         merged |= values.categories.isin(counts.index[counts < merge.rarer_than])
-    codes, levels = pd.factorize(values.categories.where(~merged, merge.into.strip()), sort=True)
-    return pd.Categorical.from_codes(np.append(codes, -1)[values.codes], levels)
+    codes, levels = pd.factorize(values.categories.where(~merged, merge.into.strip()), sort=not values.ordered)
+    return pd.Categorical.from_codes(np.append(codes, -1)[values.codes], levels, values.ordered)
 
 
 def derive(data: pd.DataFrame, derived: Derived) -> Any:

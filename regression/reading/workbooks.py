@@ -4,6 +4,7 @@ import datetime
 import io
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
@@ -98,25 +99,45 @@ def read_parquet(content: bytes) -> Grid:
         check_size(max(stored, metadata.num_rows * row_size), " once unpacked")
         table = file.read()
         table.validate(full=True)
+        table = _with_periods_as_dates(table)
         # pandas stores an index that has no name as __index_level_0__.
         named = {at: "" if name.startswith("__index_level_") else name for at, name in enumerate(table.column_names)}
-    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+    except RegressionError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, TypeError, KeyError) as error:
         raise RegressionError("This Parquet file is damaged or incomplete. Export it again.") from error
     columns = {at: flat for at in named if (flat := _flat(table.column(at))) is not None}
     notes = []
     if nested := [f"“{name}”" for at, name in named.items() if at not in columns]:
         notes.append(ReadingNote(f"Left out {listing(nested)}: lists and binary values cannot be modelled."))
+    if spans := [f"“{name}”" for at, name in named.items() if pa.types.is_duration(table.field(at).type)]:
+        notes.append(ReadingNote(f"Lengths of time in {listing(spans)} were read as days."))
     # Row 1 would be the header in a spreadsheet.
     return Grid([named[at] for at in columns], Cells(list(columns.values()), np.arange(table.num_rows) + 2), notes)
 
 
+def _with_periods_as_dates(table: pa.Table) -> pa.Table:
+    """pandas stores a month or quarter as a count since 1970. Each becomes its first day."""
+    for stored in (table.schema.pandas_metadata or {}).get("columns", []):
+        if str(stored.get("numpy_type")).startswith("period["):
+            for at in table.schema.get_all_field_indices(stored["field_name"]):
+                counts = table.column(at).cast(pa.int64()).fill_null(pd.NaT.value).to_numpy()
+                starts = pd.arrays.PeriodArray(counts, pd.PeriodDtype(stored["numpy_type"])).to_timestamp()
+                table = table.set_column(at, stored["field_name"], pa.array(starts.to_numpy()))
+    return table
+
+
 def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray | None:
-    """The column as integers, doubles, timestamps or strings; None if it has no such form."""
+    """The column as integers, doubles, timestamps, strings or ordered levels; None if it has no such form."""
     kind = column.type
     try:
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
             local = pc.local_timestamp(column) if getattr(kind, "tz", None) else column
             return local.cast(pa.timestamp("us"), safe=False)
+        if pa.types.is_duration(kind):
+            return pa.chunked_array([pa.array(column.to_numpy() / np.timedelta64(1, "D"), from_pandas=True)])
+        if pa.types.is_dictionary(kind) and kind.ordered:
+            return column.cast(pa.dictionary(pa.int32(), pa.string(), ordered=True))
         if pa.types.is_integer(kind) and kind != pa.uint64():
             return column.cast(pa.int64())
         if pa.types.is_floating(kind) or pa.types.is_integer(kind):
