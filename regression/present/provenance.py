@@ -36,6 +36,7 @@ def reading_choices(file_name: str, table: Table, preparation: Preparation) -> l
         *(note.text for note in table.notes),
         *(f"In {column}, {listing(own, 20)} counts as missing." for column, own in codes if own),
         *(f"{column} was read as {kind}." for column, kind in preparation.column_types),
+        *(f"Two-digit years in {column} count from {year}." for column, year in preparation.first_years),
         *(f"Merged levels of {merge}." for merge in preparation.merges),
         *(f"“{made}” is a new column, made from {listing(made.sources)}." for made in preparation.derived),
         *row_choices(preparation, 1_000),

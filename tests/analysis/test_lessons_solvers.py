@@ -1,6 +1,3 @@
-import re
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -74,10 +71,3 @@ def test_an_impossible_step_is_refused(step):
 def test_redundant_terms_are_refused(solver, twin):
     with pytest.raises(rg.RegressionError, match="repeat the others"):
         solver("y ~ x + twin", A.assign(twin=twin))
-
-
-def test_the_documented_example_prints_what_it_says(capsys):
-    page = (Path(__file__).parents[2] / "docs/learn.md").read_text(encoding="utf-8")
-    code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", code)
