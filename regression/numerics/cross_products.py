@@ -37,6 +37,17 @@ def precise_cross_products(matrix: ModelMatrix, weigh: Weigher | None) -> Wide:
     return (half + half.T)[:-1, :-1]
 
 
+def sums_of_squares(matrix: ModelMatrix, weigh: Weigher | None, combinations: Array) -> Array:
+    """|X c|² for each column c of a (p, k) matrix. From the rows, it resolves lengths that cross-products cannot."""
+
+    def of_chunk(chunk: Chunk) -> Array:
+        roots = weigh(chunk) if weigh else 1.0
+        rows = chunk.times(combinations) * roots
+        return np.asarray(np.vecdot(rows, rows))
+
+    return reduce(add, matrix.in_parts(lambda chunks: reduce(add, map(of_chunk, chunks))))
+
+
 def _column_lengths(chunk: Chunk, values: Array) -> Array:
     """A coded line holds many columns, and a level of small values must keep its digits beside one of large values."""
     lengths = row_lengths(values)[:, None]

@@ -7,10 +7,10 @@ import numpy as np
 
 from regression.messages import RegressionError
 from regression.numerics.arrays import Array
-from regression.numerics.cross_products import Weigher, cross_products, precise_cross_products
+from regression.numerics.cross_products import Weigher, cross_products, precise_cross_products, sums_of_squares
 from regression.numerics.matrix import ModelMatrix, Variable
 from regression.numerics.threads import one_blas_thread
-from regression.numerics.whitening import inverse_root, precise_inverse_root
+from regression.numerics.whitening import SUSPECT_WEIGHT, Measure, inverse_root, precise_inverse_root
 from regression.numerics.wide import Wide, rounded, times_exactly
 
 # Extra precision costs about a millisecond up to these sizes, so it is always used there.
@@ -57,15 +57,15 @@ def least_squares(
     is_small = matrix.n * matrix.p <= SMALL_CELLS and matrix.p <= SMALL_COLUMNS
     with np.errstate(over="ignore", invalid="ignore"):
         if step_only or not is_small:
-            solution = _solve(cross_products(augmented, weigh), augmented, step_only)
+            solution = _solve(cross_products(augmented, weigh), augmented, weigh, step_only)
             if solution:
                 return solution
-        solution = _solve(precise_cross_products(augmented, weigh), augmented, step_only)
+        solution = _solve(precise_cross_products(augmented, weigh), augmented, weigh, step_only)
     assert solution is not None
     return solution
 
 
-def _solve(gram: Any, augmented: ModelMatrix, step_only: bool) -> LeastSquares | None:
+def _solve(gram: Any, augmented: ModelMatrix, weigh: Weigher | None, step_only: bool) -> LeastSquares | None:
     """Solve from the cross-products of [X, 1, y]. None means that plain ones hold too few digits."""
     p, precise = augmented.p - 2, isinstance(gram, Wide)
     lengths = np.sqrt(rounded(gram).diagonal())
@@ -76,7 +76,11 @@ def _solve(gram: Any, augmented: ModelMatrix, step_only: bool) -> LeastSquares |
     scale = np.ldexp(1.0, -np.frexp(lengths)[1]) if precise else np.ones(p + 2)
     if precise:
         gram = times_exactly(gram, np.outer(scale, scale))
-    root, kept = _whiten(gram[:p, :p], (rounding * scale)[:p], _largest_category(augmented)[:p])
+
+    def measure(combinations: Array) -> Array:
+        return sums_of_squares(augmented, weigh, np.pad(combinations * scale[:p, None], ((0, 2), (0, 0))))
+
+    root, kept = _whiten(gram[:p, :p], (rounding * scale)[:p], _largest_category(augmented)[:p], measure)
     if root is None:
         return None
 
@@ -97,8 +101,17 @@ def _solve(gram: Any, augmented: ModelMatrix, step_only: bool) -> LeastSquares |
         loses_rss = not step_only and rss * MOST_LOSS <= lengths[-1] ** 2 + sizes[:, -1] @ sizes[:, -1]
         if loses_rss or (constant is None and constant_rss * MOST_LOSS < lengths[p] ** 2):
             return None
-    elif constant_rss <= noise[-2] ** 2:
-        constant = relations[:, -2]
+    else:
+        # What is left of the constant and of the response, if tiny, may be only the rounding of long sums.
+        left = np.array([constant_rss, rss])
+        suspect = (left * SUSPECT_WEIGHT**2 < lengths[p:] ** 2 + (sizes[:, -2:] ** 2).sum(axis=0)) & (
+            left > noise[-2:] ** 2
+        )
+        if suspect.any():
+            seen = sums_of_squares(augmented, weigh, np.vstack([-weights[:, -2:], np.eye(2)]))
+            constant_rss, rss = np.where(suspect & (np.abs(left - seen) > 0.01 * seen), seen, left)
+        if constant_rss <= noise[-2] ** 2:
+            constant = relations[:, -2]
 
     null = -relations[:, :-2]
     null[~kept] = np.eye(null.shape[1])
@@ -115,12 +128,15 @@ def _solve(gram: Any, augmented: ModelMatrix, step_only: bool) -> LeastSquares |
     )
 
 
-def _whiten(gram: Any, rounding: Array, apart: Array) -> tuple[Any, Array]:
+def _whiten(gram: Any, rounding: Array, apart: Array, measure: Measure) -> tuple[Any, Array]:
     """The inverse root and the columns kept. Columns of zeros (empty cells) are set aside first, at no cost."""
     kept = rounded(gram).diagonal() > 0
     live = np.flatnonzero(kept)
     if len(live) < len(kept):
-        part, kept[live] = _whiten(gram[live[:, None], live], rounding[live], apart[live])
+        spread = np.eye(len(kept), dtype=bool)[:, live]
+        part, kept[live] = _whiten(
+            gram[live[:, None], live], rounding[live], apart[live], lambda c: measure(spread @ c)
+        )
         if part is None:
             return None, kept
         zeros = np.zeros((len(kept), kept.sum()))
@@ -128,7 +144,7 @@ def _whiten(gram: Any, rounding: Array, apart: Array) -> tuple[Any, Array]:
         root[live] = part
         return root, kept
     if isinstance(gram, Wide):
-        return precise_inverse_root(gram, rounding)
+        return precise_inverse_root(gram, rounding, measure)
     return inverse_root(gram, rounding, MOST_LOSS, apart=apart if apart.any() else None), kept
 
 

@@ -105,22 +105,22 @@ def _safe_share(matrix: ModelMatrix, y: Array, coefficients: Array, step: Array)
 def _step(matrix: ModelMatrix, y: Array, coefficients: Array) -> _Point:
     """Everything about one point, in one pass over the rows."""
     padded, longest_odds = np.append(coefficients, [0.0, 0.0]), [1.0]
-    losses: list[float] = []
+    losses: dict[int, float] = {}
 
     def weigh(chunk: Chunk) -> Array:
         response = chunk.values[len(chunk.dense_columns) - 1]
         signs = 2 * response - 1
         # The odds against each observed outcome. Everything follows from them without a 1 - p that would cancel.
         odds = np.exp(np.clip(chunk.times(padded) * -signs, -600, 600))
-        if chunk.low is None:  # A precise pass may follow the plain one, over the same rows.
-            losses.append(np.log1p(odds).sum())
+        if chunk.low is None:  # Rows may be visited again, and in other chunks when precise.
+            losses[chunk.span.start] = np.log1p(odds).sum()
             longest_odds.append(odds.max())
         inverse = odds + 1
         np.multiply(signs, inverse, out=response)  # The working residual, (y - p) / (p (1 - p)).
         return np.asarray(np.sqrt(odds) / inverse)
 
     solved = least_squares(matrix, Variable(y), weigh, step_only=True)
-    log_likelihood = -fsum(losses)
+    log_likelihood = -fsum(losses.values())
     return _Point(coefficients, solved, log_likelihood, log_likelihood, log(max(longest_odds)))
 
 

@@ -1,14 +1,19 @@
 """From G = X'X to W with W'GW = I, leaving out each column that earlier ones explain to within rounding."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg import lapack
 
 from regression.numerics.arrays import Array
 from regression.numerics.wide import Wide
 
+# The squared lengths of combinations of the original columns, taken from the rows.
+Measure = Callable[[Array], Array]
+
 # Cholesky loses about log10 of the largest variance inflation factor, out of 16 digits.
 MOST_INFLATION_TO_POLISH = 1e10
-SUSPECT_WEIGHT = 1e7  # In W, for columns of length near 1.
+SUSPECT_WEIGHT = 1e8  # In W, for columns of length near 1.
 
 
 def inverse_root(
@@ -28,28 +33,28 @@ def inverse_root(
     return root if inflation.max() < most_inflation and noise.max() < 1 else None
 
 
-def precise_inverse_root(gram: Wide, rounding: Array) -> tuple[Wide, Array]:
+def precise_inverse_root(gram: Wide, rounding: Array, measure: Measure) -> tuple[Wide, Array]:
     """W as (p, rank), and which columns were kept."""
     size = len(gram.high)
-    root, kept = _by_halves(gram, np.eye(size), gram, rounding)
+    root, kept = _by_halves(gram, np.eye(size), measure, rounding)
     return _polished(gram, root) if np.abs(root.high).max(initial=0) > SUSPECT_WEIGHT else root, kept
 
 
-def _by_halves(gram: Wide, basis: Array, original: Wide, rounding: Array) -> tuple[Wide, Array]:
+def _by_halves(gram: Wide, basis: Array, measure: Measure, rounding: Array) -> tuple[Wide, Array]:
     """Halves the columns until LAPACK can take each part. `basis` gives gram's columns in terms of the original's."""
     size = len(gram.high)
     root = inverse_root(gram.high, rounding, MOST_INFLATION_TO_POLISH, basis)
-    if root is not None and _have_unit_length(basis @ root, original):
+    if root is not None and _have_unit_length(basis @ root, measure):
         return _polished(gram, Wide(root)), np.ones(size, dtype=bool)
     if size == 1 or (gram.high.diagonal() <= (rounding @ np.abs(basis)) ** 2).all():
         return Wide(np.zeros((size, 0))), np.zeros(size, dtype=bool)
 
     head, tail = slice(size // 2), slice(size // 2, size)
-    first, first_kept = _by_halves(gram[head, head], basis[:, head], original, rounding)
+    first, first_kept = _by_halves(gram[head, head], basis[:, head], measure, rounding)
     overlap = first.T @ gram[head, tail]
     explained = first @ overlap
     remainder = gram[tail, tail] - overlap.T @ overlap
-    second, second_kept = _by_halves(remainder, basis[:, tail] - basis[:, head] @ explained.high, original, rounding)
+    second, second_kept = _by_halves(remainder, basis[:, tail] - basis[:, head] @ explained.high, measure, rounding)
 
     kept, rank = np.concatenate([first_kept, second_kept]), first_kept.sum()
     whole = Wide(np.zeros((size, kept.sum())))
@@ -57,12 +62,11 @@ def _by_halves(gram: Wide, basis: Array, original: Wide, rounding: Array) -> tup
     return whole, kept
 
 
-def _have_unit_length(combinations: Array, gram: Wide) -> bool:
-    """Errors pile up in a remainder of remainders, and can pass for a tiny column. The original sums expose that."""
-    if np.abs(combinations).max(initial=0) <= SUSPECT_WEIGHT:
-        return True
-    suspects = Wide(combinations[:, np.abs(combinations).max(axis=0) > SUSPECT_WEIGHT])
-    return bool((np.abs((suspects.T @ (gram @ suspects)).high.diagonal() - 1) < 0.1).all())
+def _have_unit_length(combinations: Array, measure: Measure) -> bool:
+    """Rounding in long sums, or in a remainder of remainders, can pass for a tiny column. The rows expose that."""
+    weights = np.abs(combinations).max(axis=0, initial=0)
+    suspects = combinations[:, weights > SUSPECT_WEIGHT]
+    return not suspects.size or bool((np.abs(measure(suspects) - 1) < 0.1).all())
 
 
 def _cholesky_inverse(gram: Array) -> Array | None:

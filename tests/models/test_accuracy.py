@@ -119,3 +119,13 @@ def test_a_redundant_column_is_found_among_nearly_redundant_ones(seed):
     data = sample(seed, 100).assign(t=1.7e9 + rng.integers(0, 1000, 100), u=rng.lognormal(0, 5, 100))
     fit = rg.ols("y ~ event * u * many + t^2 - 1", data)
     assert round(fit.observations.leverage.sum()) == 100 - fit.statistics.df_residual
+
+
+@pytest.mark.parametrize("weight", [0.1, 0.37, 1.7])
+@pytest.mark.parametrize(("n", "levels"), [(20_000, 80), (250_000, 300)])
+def test_long_sums_of_equal_weights_hide_no_exact_relation(n, levels, weight):
+    shop = np.random.default_rng(0).integers(0, levels, n)
+    data = pd.DataFrame({"shop": shop, "region": shop % 10, "w": weight, "y": 0.3 * shop, "odd": shop % 2})
+    nested = rg.ols("y ~ C(region) + C(shop)", data, weights="w").statistics
+    assert (nested.df_residual, nested.rss) == (n - levels, 0)
+    assert rg.ols("y ~ odd + even - 1", data.assign(even=1 - data.odd), weights="w").statistics.centred
