@@ -35,8 +35,9 @@ def answer(analysis: Analysis) -> None:
     with picture:
         _main_plot(analysis, typical)
     # Filled last, so that the plot does not wait for the checks.
-    with problems:
-        diagnostics_alerts.problems(analysis)
+    if fit.spec.terms:
+        with problems:
+            diagnostics_alerts.problems(analysis)
 
 
 def show_findings(told: list[Finding]) -> None:
