@@ -61,7 +61,7 @@ class Contest:
         design, sizes = self.fit.design, [len(fold.test) for fold in self.split.folds]
         columns = {"fold": np.repeat(np.arange(len(sizes)) + 1, sizes), "actual": self.actual}
         columns |= dict(zip(METHODS, self.by_method.T, strict=True))
-        index = design.data.index[design.matrix.subset(self.split.tested).rows]
+        index = design.data.index[design.matrix.input_rows(self.split.tested)]
         return pd.DataFrame(columns, index=index).iloc[self.split.tested.argsort()]
 
     @cached_property

@@ -109,7 +109,7 @@ def rows_to_draw(*columns: Array) -> Array:
 
 def row_numbers(fit: Fit, positions: Array) -> pd.Index:
     """The input's index at these positions among the rows used."""
-    return fit.design.data.index[fit.design.matrix.subset(positions).rows]
+    return fit.design.data.index[fit.design.matrix.input_rows(positions)]
 
 
 def linear_at(fit: Fit, frame: pd.DataFrame) -> Array:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import codes_of, kind_of
+from regression.design.columns import codes_of, require_time_order
 from regression.design.design import Design
 from regression.messages import Note, RegressionError, counted
 from regression.models.knn import require_whole
@@ -119,8 +119,7 @@ def _random_folds(
 
 def _later_folds(times: pd.Series, count: int, notes: list[Note]) -> tuple[list[Fold], Array]:
     """The later half is cut into stretches, and each is predicted from all before it. No moment is cut in two."""
-    if kind_of(times) == "text" and not getattr(times.dtype, "ordered", False):
-        raise RegressionError(f"“{times.name}” holds text, which has no order in time. Choose a date or a number.")
+    require_time_order(times)
     moments = codes_of(times)[0].astype(int)
     known = np.sort(moments[moments >= 0])
     if not len(known) or known[0] == known[-1]:

@@ -13,8 +13,7 @@ from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import refit
-from regression.numerics.arrays import Array
-from regression.numerics.neighbours_space import root_mean_square
+from regression.numerics.arrays import Array, root_mean_square
 
 SAMPLE_ROWS = 20_000
 ROWS_PER_COEFFICIENT = 20
@@ -67,7 +66,7 @@ def held_out(fit: Fit, positions: Array, split: Split) -> HeldOut:
 
 def actual_at(design: Design, positions: Array) -> Array:
     """The response before any log or square root."""
-    return np.asarray(design.response.raw.values[design.matrix.subset(positions).rows], dtype=np.float64)
+    return np.asarray(design.response.raw.values[design.matrix.input_rows(positions)], dtype=np.float64)
 
 
 def weights_at(design: Design, positions: Array) -> Array:

@@ -92,7 +92,7 @@ def _undefined(fit: Fit, remedy: Remedy) -> Array:
 
 def _tried(fit: Fit, positions: Array, worry: str, remedy: Remedy) -> Trial | None:
     design = fit.design
-    data = design.data if len(positions) == design.n else design.data.take(design.matrix.subset(positions).rows)
+    data = design.data if len(positions) == design.n else design.data.take(design.matrix.input_rows(positions))
     try:
         # A baseline changes neither checks nor errors, and these rows may lack it.
         before = fit if data is design.data else fit_model(replace(fit.spec, baselines=()), data)

@@ -11,8 +11,7 @@ from regression.design import edits
 from regression.design.columns import codes_of, kind_of, numbers_of
 from regression.design.spec import Factor, ModelSpec
 from regression.models.fit import Fit
-from regression.numerics.arrays import Array
-from regression.numerics.neighbours_space import root_mean_square
+from regression.numerics.arrays import Array, root_mean_square
 from regression.reading.hints import is_copy, is_identifier
 
 MOST_LEVELS = 100  # Of a text column worth adding.

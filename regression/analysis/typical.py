@@ -73,7 +73,7 @@ def typical_values(fit: Fit) -> Typical:
     if len(live) < len(terms) and (live or fit.spec.intercept):
         fit = refit(fit, terms=live)
     design = fit.design
-    rows = design.matrix.subset(scattered(design.n, SAMPLE_ROWS)).rows
+    rows = design.matrix.input_rows(scattered(design.n, SAMPLE_ROWS))
     spreads = {
         name: _spread(values[rows].astype(float), design.kinds[name] == "date")
         for name, values in design.numbers.items()

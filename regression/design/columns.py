@@ -85,6 +85,11 @@ def codes_of(column: pd.Series) -> tuple[Array, pd.Index]:
     return codes, values
 
 
+def require_time_order(column: pd.Series) -> None:
+    if kind_of(column) == "text" and not getattr(column.dtype, "ordered", False):
+        raise RegressionError(f"“{column.name}” holds text, which has no order in time. Choose a date or a number.")
+
+
 def level_name(value: object) -> str:
     """4.0 and 4 are both level "4", so a column's storage type never changes its levels."""
     if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < 1e16:

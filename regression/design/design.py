@@ -63,7 +63,7 @@ class Design:
 
     def frame(self, positions: Array | None = None, columns: Iterable[str] | None = None) -> pd.DataFrame:
         """The model's columns, or any others, on the rows used or on these positions among them."""
-        rows = self.rows if positions is None else self.matrix.subset(positions).rows
+        rows = self.rows if positions is None else self.matrix.input_rows(positions)
         names = self.spec.columns if columns is None else columns
         values = {name: column_in(self.data, name).array[rows] for name in names}
         return pd.DataFrame(values, index=self.data.index[rows], copy=False)

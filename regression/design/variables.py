@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import frexp, ldexp, sqrt
+from math import frexp, ldexp
 
 import numpy as np
 
 from regression.design.spec import Factor
-from regression.numerics.arrays import Array
+from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.matrix import Variable
 
 
@@ -60,19 +60,9 @@ def measure(factor: Factor, values: Array, rows: slice | Array, sample: Array) -
     origin = float(np.mean(raw.uncentred(rows), dtype=np.float64)) if factor.centred else 0.0
     # A median is near the mean in units of the spread, and an actual value: constants centre to exact zeros.
     middle = float(seen[len(seen) // 2])
-    spread = _typical_distance(seen, middle)
+    spread = root_mean_square(seen - middle)
     if spread <= 1e-4 * abs(middle):
-        spread = _typical_distance(raw.uncentred(rows).astype(np.float64, copy=False), middle)
+        spread = root_mean_square(raw.uncentred(rows).astype(np.float64, copy=False) - middle)
     digit = 2.0**-24 if values.dtype == np.float32 else 2.0**-51
     size = abs(middle) + spread + (factor.transform == "log")
     return Measured(raw, origin, middle, spread, digit * size)
-
-
-def _typical_distance(values: Array, middle: float) -> float:
-    """The root mean square, without squaring numbers that could overflow."""
-    distances = np.abs(values - middle)
-    largest = float(distances.max())
-    if not largest:
-        return 0.0
-    distances /= largest
-    return largest * sqrt(distances @ distances / len(distances))

@@ -14,9 +14,9 @@ from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
 from regression.messages import Note, RegressionError, counted, listing
 from regression.models.prediction import as_frame
-from regression.numerics.arrays import Array
+from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.neighbours import neighbour_means, neighbour_shares
-from regression.numerics.neighbours_space import Points, root_mean_square
+from regression.numerics.neighbours_space import Points
 
 # Two random rows differ in a standardised number by 2 on average, in squared distance. So do any two levels.
 LEVEL_MISMATCH = 2.0
@@ -50,7 +50,7 @@ class KnnFit:
 
     def predict_rows(self, positions: Array) -> Array:
         """(rows, k): for rows that the design uses, the prediction in own units at each K from 1 to k."""
-        return self._means(self._own_points(self._input_rows(positions)), np.arange(1, self.k + 1), True)
+        return self._means(self._own_points(self.design.matrix.input_rows(positions)), np.arange(1, self.k + 1), True)
 
     def predict_each_k(self, new: pd.DataFrame) -> Array:
         """The same for new cases."""
@@ -82,10 +82,7 @@ class KnnFit:
 
     @cached_property
     def _rows(self) -> Array:
-        return self._input_rows(np.arange(self.design.n) if self.positions is None else self.positions)
-
-    def _input_rows(self, positions: Array) -> Array:
-        return np.asarray(self.design.matrix.subset(positions).rows)
+        return self.design.matrix.input_rows(np.arange(self.design.n) if self.positions is None else self.positions)
 
     @cached_property
     def _weights(self) -> Array | None:

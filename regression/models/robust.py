@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from regression.design.columns import codes_of, column_in, kind_of
+from regression.design.columns import codes_of, column_in, require_time_order
 from regression.design.design import Design
-from regression.messages import Note, RegressionError
+from regression.messages import Note
 from regression.models.inference import Uncertainty
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import Span
@@ -54,9 +54,7 @@ def group_codes(design: Design, column: str) -> Array:
 
 
 def time_codes(design: Design, column: str) -> Array:
-    values = column_in(design.data, column)
-    if kind_of(values) == "text" and not getattr(values.dtype, "ordered", False):
-        raise RegressionError(f"“{column}” holds text, which has no order in time. Choose a date or a number.")
+    require_time_order(column_in(design.data, column))
     return group_codes(design, column)
 
 

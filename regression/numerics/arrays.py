@@ -29,3 +29,9 @@ def row_lengths(rows: Array) -> Array:
         extreme = ((lengths < 1e-140) | (lengths > 1e140)) & rows.any(axis=1)
         lengths[extreme] = np.hypot.reduce(rows[extreme], axis=1, initial=0.0)
     return lengths
+
+
+def root_mean_square(values: Array) -> float:
+    """Safe from overflow. It avoids BLAS, whose threads would go on spinning while a search needs the cores."""
+    largest = float(np.abs(values).max()) or 1.0
+    return largest * float(np.sqrt(np.mean(np.square(values / largest))))

@@ -150,7 +150,7 @@ def _separates(matrix: ModelMatrix, y: Array, direction: Array) -> bool:
     if margins.max() <= 0 or margins.min() < -1e-10 * margins.max():
         return False
     # Beside one huge value every other row looks like a tie, so judge ties by ordinary values too.
-    rows, ordinary = np.asarray(matrix.subset(scattered(matrix.n, 1_000)).rows), []
+    rows, ordinary = matrix.input_rows(scattered(matrix.n, 1_000)), []
     for variable in matrix.variables:
         sizes = np.abs(variable.uncentred(rows) - np.float64(variable.centre)) * variable.scale
         ordinary.append(np.median(sizes[sizes > 0]) if sizes.any() else 1.0)

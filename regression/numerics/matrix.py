@@ -106,8 +106,12 @@ class ModelMatrix:
     def n(self) -> int:
         return self.length if self.rows is None else len(self.rows)
 
+    def input_rows(self, positions: Array) -> Array:
+        """Where the rows at these positions, among the n in use, are in the variables and codes."""
+        return positions if self.rows is None else self.rows[positions]
+
     def subset(self, positions: Array) -> "ModelMatrix":
-        return replace(self, rows=positions if self.rows is None else self.rows[positions])
+        return replace(self, rows=self.input_rows(positions))
 
     def without(self, columns: Array) -> "ModelMatrix":
         """With the columns of this mask all zero."""

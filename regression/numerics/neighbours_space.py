@@ -55,12 +55,6 @@ class Points:
         return self[order[is_new]], places
 
 
-def root_mean_square(values: Array) -> float:
-    """Safe from overflow. It avoids BLAS, whose threads would go on spinning while a search needs the cores."""
-    largest = float(np.abs(values).max()) or 1.0
-    return largest * float(np.sqrt(np.mean(np.square(values / largest))))
-
-
 def indicators(codes: Array, levels: Array) -> Array:
     """(n, sum of levels): a 0/1 column for each level of each category."""
     columns = [own[:, None] == np.arange(count) for own, count in zip(codes.T, levels, strict=True)]

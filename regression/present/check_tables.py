@@ -35,7 +35,7 @@ def rows_table(fit: Fit, positions: Array, title: str, first: str | None = None)
     spec = fit.spec
     names = list(dict.fromkeys([spec.response.column, *([first] if first else []), *spec.columns]))[:MOST_COLUMNS]
     values = fit.design.frame(positions, names)
-    measures = fit.observations.iloc[fit.design.matrix.subset(positions).rows].drop(columns="residual")
+    measures = fit.observations.iloc[fit.design.matrix.input_rows(positions)].drop(columns="residual")
     fitted = f"Fitted {spec.response.text()}" if spec.model == "ols" else "Fitted chance"
     measures.columns = [fitted, "Leverage", "Studentized residual", "Cook's distance"]
     ours = {"Row", *measures.columns}

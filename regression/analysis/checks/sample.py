@@ -48,7 +48,7 @@ class Sample:
         """Any column of the data, on these rows."""
         design = self.whole.design
         values = column_in(design.data, name)
-        return values if len(values) == len(self.positions) else values.take(design.matrix.subset(self.positions).rows)
+        return values if len(values) == len(self.positions) else values.take(design.matrix.input_rows(self.positions))
 
 
 def sample_of(fit: Fit, without: Array) -> Sample:
