@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from regression.ui import shell
+from regression.ui.shell import frame
 
-shell.run(Path(__file__).parent / "pages")
+frame.run(Path(__file__).parent / "pages")

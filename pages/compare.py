@@ -1,10 +1,10 @@
 """Would KNN, or another model of mine, predict better?"""
 
-from regression.ui import needs, shell
+from regression.ui.shell import frame, needs
 
-shell.enter(__file__)
+frame.enter(__file__)
 analysis = needs.analysis()
 
-from regression.ui import contest_view
+from regression.ui.compare import verdict
 
-contest_view.show(analysis)
+verdict.show(analysis)

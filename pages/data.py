@@ -1,17 +1,19 @@
 """Was my file read right? What is in it?"""
 
-from regression.ui import loading, needs, shell, widgets
+from regression.ui import widgets
+from regression.ui.data import loading
+from regression.ui.shell import frame, needs
 
-shell.enter(__file__)
+frame.enter(__file__)
 data = needs.data()
 
-from regression.ui import data_view, reading_options, steps
+from regression.ui.data import overview, reading_options, steps
 
-data_view.headline(data)
+overview.headline(data)
 tabs = {
-    "Preview": data_view.preview,
-    "Columns": data_view.columns,
-    "Correlations": data_view.correlations,
+    "Preview": overview.preview,
+    "Columns": overview.columns,
+    "Correlations": overview.correlations,
     "How your file was read": reading_options.reading_options,
     "New columns": steps.new_columns,
     "Merge levels": steps.merges,

@@ -1,11 +1,11 @@
 """Can I trust it, and if not, what do I do?"""
 
-from regression.ui import needs, shell
+from regression.ui.shell import frame, needs
 
-shell.enter(__file__)
+frame.enter(__file__)
 analysis = needs.analysis()
 
-from regression.ui import diagnostics_view
+from regression.ui.diagnostics import checklist
 
-diagnostics_view.answer(analysis)
-diagnostics_view.details(analysis)
+checklist.answer(analysis)
+checklist.details(analysis)

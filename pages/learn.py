@@ -1,9 +1,9 @@
 """What is least squares actually doing?"""
 
-from regression.ui import shell
+from regression.ui.shell import frame
 
-shell.enter(__file__)
+frame.enter(__file__)
 
-from regression.ui import lesson_data, lessons
+from regression.ui.learn import columns, lessons
 
-lessons.lessons(lesson_data.choose_pair())
+lessons.lessons(columns.choose_pair())

@@ -1,11 +1,11 @@
 """What is the relationship, how strong, how sure?"""
 
-from regression.ui import needs, shell
+from regression.ui.shell import frame, needs
 
-shell.enter(__file__)
+frame.enter(__file__)
 analysis = needs.analysis(predictors=False)
 
-from regression.ui import model_tabs, model_view
+from regression.ui.model import answer, details
 
-model_view.answer(analysis)
-model_tabs.details(analysis)
+answer.answer(analysis)
+details.details(analysis)

@@ -1,15 +1,16 @@
 """What about this case, or this file of cases?"""
 
-from regression.ui import needs, shell, widgets
+from regression.ui import widgets
+from regression.ui.shell import frame, needs
 
-shell.enter(__file__)
+frame.enter(__file__)
 analysis = needs.analysis()
 
-from regression.ui import predicting
+from regression.ui.predict import cases
 
 tabs = {
-    "What if…": predicting.what_if,
-    "Score a file": predicting.score_file,
-    "Rows with a blank response": predicting.score_blanks,
+    "What if…": cases.what_if,
+    "Score a file": cases.score_file,
+    "Rows with a blank response": cases.score_blanks,
 }
 widgets.tabs(tabs, "predict", analysis)

@@ -1,10 +1,11 @@
 """How do I hand it over, or come back to it?"""
 
-from regression.ui import needs, shell, widgets
+from regression.ui import widgets
+from regression.ui.shell import frame, needs
 
-shell.enter(__file__)
+frame.enter(__file__)
 needs.data()
 
-from regression.ui import reporting
+from regression.ui.report import downloads
 
-widgets.tabs({"Hand it over": reporting.hand_over, "Save and reopen": reporting.save_and_reopen}, "report")
+widgets.tabs({"Hand it over": downloads.hand_over, "Save and reopen": downloads.save_and_reopen}, "report")

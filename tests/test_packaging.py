@@ -16,7 +16,11 @@ def test_the_package_needs_neither_streamlit_nor_plotly_nor_a_peer():
 
 
 def test_the_first_page_waits_for_no_heavy_library():
-    assert not loaded_after("import regression.ui.shell, regression.ui.needs") & {"pandas", "scipy", "pyarrow"}
+    assert not loaded_after("import regression.ui.shell.frame, regression.ui.shell.needs") & {
+        "pandas",
+        "scipy",
+        "pyarrow",
+    }
 
 
 def test_the_defaults_are_private():

@@ -15,8 +15,8 @@ from regression.design.formula import parse_formula
 from regression.messages import Note, RegressionError, counted, listing
 from regression.models.prediction import as_frame
 from regression.numerics.arrays import Array, root_mean_square
-from regression.numerics.neighbours import neighbour_means, neighbour_shares
-from regression.numerics.neighbours_space import Points
+from regression.numerics.neighbours.nearest import neighbour_means, neighbour_shares
+from regression.numerics.neighbours.space import Points
 
 # Two random rows differ in a standardised number by 2 on average, in squared distance. So do any two levels.
 LEVEL_MISMATCH = 2.0

@@ -5,7 +5,7 @@ from math import floor, isinf, isnan, log10
 
 import numpy as np
 
-from regression.analysis.typical import Value
+from regression.analysis.model.typical import Value
 from regression.design.columns import dates_of, level_name
 from regression.design.design import Design
 from regression.messages import listing

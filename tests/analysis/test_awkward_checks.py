@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 import regression as rg
-from regression.analysis.remedies import advise
-from regression.analysis.sensitivity import sensitivity
+from regression.analysis.diagnostics.remedies import advise
+from regression.analysis.diagnostics.sensitivity import sensitivity
 from regression.models.fitting import fit_model
-from regression.present import check_plots, check_tables, remedy_words
-from regression.present.check_findings import checklist_table
+from regression.present.diagnostics import plots, remedies
+from regression.present.diagnostics import tables as check_tables
+from regression.present.diagnostics.findings import checklist_table
 from tests.data import A, B, sample
 
 
@@ -67,11 +68,11 @@ def test_awkward_model(formula, data, options, expected):
     assert [name for name, check in checks.items() if check.verdict == "problem"] == expected
     said = checklist_table(fit, checks).values["What it means"].tolist()
     for worry, check in checks.items():
-        said.append(check_plots.check_figure(fit, checks, worry)[1])
+        said.append(plots.check_figure(fit, checks, worry)[1])
         for trial in advise(fit, checks, worry).trials:
-            said += [remedy_words.remedy_label(trial.remedy), remedy_words.before_and_after(fit, worry, check, trial)]
+            said += [remedies.remedy_label(trial.remedy), remedies.before_and_after(fit, worry, check, trial)]
             fit_model(trial.remedy.spec, data.drop(index=list(trial.remedy.rows)))
-    said += [check_plots.plot_along(fit, checks, "linearity", name)[1] for name in fit.spec.predictors]
+    said += [plots.plot_along(fit, checks, "linearity", name)[1] for name in fit.spec.predictors]
     assert not {"nan", "None", "inf", "–"} & {word.strip(".,()%") for text in said for word in text.split()}
     tables = [check_tables.influential_table(fit), check_tables.tests_table(fit, checks), check_tables.vif_table(fit)]
     for table in [*tables, check_tables.sensitivity_table(fit, sensitivity(fit, checks))]:

@@ -10,10 +10,10 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from statsmodels.stats.stattools import durbin_watson, jarque_bera
 
 import regression as rg
-from regression.analysis.checks.groups import compare_groups
-from regression.analysis.checks.normality import check_normality
-from regression.analysis.checks.textbook import textbook_tests
-from regression.analysis.checks.unusual import outlier_limit
+from regression.analysis.diagnostics.checks.groups import compare_groups
+from regression.analysis.diagnostics.checks.normality import check_normality
+from regression.analysis.diagnostics.checks.textbook import textbook_tests
+from regression.analysis.diagnostics.checks.unusual import outlier_limit
 from tests.data import RIGHT_SIDES, close, columns_from_labels, sample, twin
 
 DUMMIES_FOR_INTERCEPT = ["g + x - 1", "many + h + x - 1", "g:h - 1"]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import regression as rg
-from regression.analysis.held_out import held_out_errors
-from regression.analysis.suggestions import suggest
+from regression.analysis.compare.held_out import held_out_errors
+from regression.analysis.search.suggestions import suggest
 from tests.data import A, close, sample, twin
 
 

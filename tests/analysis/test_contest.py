@@ -9,8 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import regression as rg
-from regression.analysis.held_out import held_out_errors
-from regression.present.contest_findings import verdict_text
+from regression.analysis.compare.held_out import held_out_errors
+from regression.present.compare.findings import verdict_text
 from tests.benchmarks.contest_calibration import verdicts
 from tests.data import A, close, sample
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 import regression as rg
-from regression.analysis.curves import MOST_POINTS, curves, rows_to_draw
-from regression.analysis.typical import typical_values
+from regression.analysis.model.curves import MOST_POINTS, curves, rows_to_draw
+from regression.analysis.model.typical import typical_values
 from tests.data import close, sample
 
 

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 import regression as rg
-from regression.analysis.diagnosis import by_urgency
-from regression.analysis.remedies import advise
-from regression.analysis.sensitivity import sensitivity
+from regression.analysis.diagnostics.diagnosis import by_urgency
+from regression.analysis.diagnostics.remedies import advise
+from regression.analysis.diagnostics.sensitivity import sensitivity
 from regression.models.fitting import fit_model
-from regression.present.check_findings import check_sentences
-from regression.present.remedy_words import remedy_label
+from regression.present.diagnostics.findings import check_sentences
+from regression.present.diagnostics.remedies import remedy_label
 from tests.benchmarks import diagnostics_calibration as simulated
 from tests.benchmarks.diagnostics_calibration import CORRECT, FAULTY, linear
 from tests.data import B, close, sample

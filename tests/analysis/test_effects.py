@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 import regression as rg
-from regression.analysis.classification import calibration, roc
-from regression.analysis.importance import importance
+from regression.analysis.model.classification import calibration, roc
+from regression.analysis.model.importance import importance
 from tests.data import B, close, columns_from_labels, formulas, sample, seeds, twin
 
 

@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 import regression as rg
-from regression.analysis.lessons import ladder, pair_of, race
-from regression.analysis.lessons_simulated import NOISE, duel, repeated_samples
+from regression.analysis.learn.lessons import ladder, pair_of, race
+from regression.analysis.learn.simulated import NOISE, duel, repeated_samples
 from tests.data import A, close, sample
 
 DATA = sample()[["x", "y"]]

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import regression as rg
-from regression.analysis.lessons_solvers import gradient_descent, newton
+from regression.analysis.learn.solvers import gradient_descent, newton
 from tests.data import RIGHT_SIDES, A, close, sample
 
 DATA = sample()

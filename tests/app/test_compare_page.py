@@ -4,7 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import regression as rg
-from regression.present.contest_findings import verdict_text
+from regression.present.compare.findings import verdict_text
 from regression.reading.preparation import Derived, Preparation
 from tests.app.driver import charts, click, labelled, open_tab, run, start, text, work
 from tests.data import A, close, sample
@@ -77,13 +77,14 @@ def neighbours_page():
     import pandas as pd
 
     import regression as rg
-    from regression.ui import cache, knn_prediction, state
+    from regression.ui import cache, state
+    from regression.ui.predict import neighbours
 
     content = b"Weight,y\n" + b"".join(b"%d,%d\n" % (x, (x - 20) ** 2) for x in range(40))
     data = cache.load(state.Source("data.csv", content, "digest"), rg.Preparation())
     analysis = cache.Analysis(data, rg.ols("y ~ Weight", data.table.data))
     for value in (30.5, None):
-        knn_prediction.show(analysis, analysis.fit, pd.DataFrame({"Weight": [value]}))
+        neighbours.show(analysis, analysis.fit, pd.DataFrame({"Weight": [value]}))
 
 
 def test_a_prediction_lists_its_neighbours_by_file_row():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from regression.design.formula import parse_formula
-from regression.ui.address import to_parameters
+from regression.ui.shell.address import to_parameters
 from tests.app.driver import charts, click, labelled, open_tab, run, start, text, work
 from tests.data import sample
 

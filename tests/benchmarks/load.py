@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 import regression as rg
-from regression.present.findings import equation
+from regression.present.model.findings import equation
 from tests.benchmarks.pages import FORMULA, TIME_TOGGLE, chromium, data_file
 from tests.benchmarks.timing import frame, heading, names, once, race, row, shown
 from tests.browser.driver import LAUNCHER, Visitor, serve

@@ -14,9 +14,9 @@ from urllib.parse import quote
 from playwright.sync_api import sync_playwright
 
 import regression as rg
-from regression.analysis.curves import curves
-from regression.analysis.typical import typical_values
-from regression.present.fit_plot import fit_plot
+from regression.analysis.model.curves import curves
+from regression.analysis.model.typical import typical_values
+from regression.present.model.fit_plot import fit_plot
 from tests.benchmarks.timing import frame, heading, names, once, row, shown
 from tests.browser.driver import CHROMIUM_FLAGS, LAUNCHER, ROOT, Visitor, find_chromium, serve
 

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 import regression as rg
-from regression.analysis.importance import importance
-from regression.analysis.typical import typical_values
+from regression.analysis.model.importance import importance
+from regression.analysis.model.typical import typical_values
 from regression.present.exports.csv_file import csv_bytes
 from regression.present.exports.excel_file import excel_bytes
 from regression.present.exports.html_file import html_bytes
 from regression.present.exports.report import build_report, per_row_results
 from regression.present.exports.word_file import word_bytes
-from regression.present.findings import findings
+from regression.present.model.findings import findings
 from tests.benchmarks.timing import frame, heading, names, once, race, row, shown
 
 FIVE = " + ".join(names(5))

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import regression as rg
-from regression.analysis.typical import typical_values
+from regression.analysis.model.typical import typical_values
 from regression.present import words
-from regression.present.findings import equation, findings, fit_summary
+from regression.present.model.findings import equation, findings, fit_summary
 from tests.data import A, formulas, sample, seeds
 
 NUMBER = r"−?\d[\d,]*(?:\.\d+)?(?:e−?\d+)?"

@@ -5,22 +5,25 @@ from datetime import date
 
 import pandas as pd
 
-from regression.analysis.cautions import blank_cautions, predictor_cautions
-from regression.analysis.contest import Contest
-from regression.analysis.curves import curves, default_grouping
-from regression.analysis.diagnosis import Checks, by_urgency
-from regression.analysis.importance import by_evidence
-from regression.analysis.typical import typical_values
+from regression.analysis.compare.contest import Contest
+from regression.analysis.diagnostics.diagnosis import Checks, by_urgency
+from regression.analysis.model.cautions import blank_cautions, predictor_cautions
+from regression.analysis.model.curves import curves, default_grouping
+from regression.analysis.model.importance import by_evidence
+from regression.analysis.model.typical import typical_values
 from regression.messages import listing
 from regression.models.fit import Fit
-from regression.present import check_findings, contest_findings, fit_tables, provenance
-from regression.present.check_plots import check_figure
-from regression.present.contest_plots import error_plot
+from regression.present import provenance
+from regression.present.compare import findings as contest_findings
+from regression.present.compare.plots import error_plot
+from regression.present.diagnostics import findings as check_findings
+from regression.present.diagnostics.plots import check_figure
 from regression.present.exports.content import Block, Bullets, Picture, Report, Text
-from regression.present.findings import MOST_FINDINGS, NO_CAUSES, equation, findings, fit_summary
-from regression.present.fit_plot import fit_caption, fit_plot
-from regression.present.predictions import side_by_side
-from regression.present.result_plots import residual_plot
+from regression.present.model import tables
+from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, equation, findings, fit_summary
+from regression.present.model.fit_plot import fit_caption, fit_plot
+from regression.present.model.plots import residual_plot
+from regression.present.predict.predictions import side_by_side
 from regression.present.tables import ResultTable
 from regression.reading.hints import missing_code_hints
 from regression.reading.preparation import Preparation
@@ -48,7 +51,7 @@ def build_report(
         "Other models": [*comparison],
         "How the data was prepared": [
             Bullets(tuple(provenance.reading_choices(file_name, table, preparation))),
-            fit_tables.rows_table(fit, table.rows_read),
+            tables.rows_table(fit, table.rows_read),
             Bullets(tuple(note.text for note in fit.notes if not note.warning)),
         ],
     }
@@ -65,7 +68,7 @@ def per_row_results(fit: Fit, columns: Sequence[str]) -> pd.DataFrame:
     return rows.reset_index(names="Row in the file", allow_duplicates=True)
 
 
-_TABLES = (fit_tables.coefficient_table, fit_tables.statistics_table, fit_tables.term_table, fit_tables.effects_table)
+_TABLES = (tables.coefficient_table, tables.statistics_table, tables.term_table, tables.effects_table)
 
 
 def _findings(fit: Fit, checks: Checks, table: Table, preparation: Preparation) -> list[Block]:

@@ -1,0 +1,1 @@
+"""Models against each other and against KNN, on held-out rows."""

@@ -1,0 +1,154 @@
+"""KNN at every K, the regression and the plain mean, scored on the same held-out rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.compare.folds import Split, Time, shared_positions, split_rows
+from regression.analysis.compare.held_out import HeldOut, actual_at, held_out, mean_at, weights_at
+from regression.analysis.compare.scores import Gap, gap, score_table, squared_errors
+from regression.messages import Note, RegressionError, counted
+from regression.models.fit import Fit, require_regression
+from regression.models.knn import KnnFit, require_predictor, require_whole
+from regression.numerics.arrays import Array
+
+MOST_ROWS = 100_000
+MOST_PREDICTIONS = 50_000_000
+METHODS = ("regression", "knn", "mean")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contest:
+    """Arrays have an entry for each tested row, in the order of split.tested."""
+
+    fit: Fit
+    split: Split
+    standardize: bool
+    actual: Array
+    weights: Array
+    by_k: Array  # (rows, K)
+    by_method: Array  # (rows, METHODS). KNN's is at the K that did best in the other folds.
+    best_k: int
+    notes: tuple[Note, ...]
+
+    @property
+    def is_yes_no(self) -> bool:
+        return self.fit.spec.model == "logit"
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        """A row for each K: rmse, mae and r_squared, or brier, accuracy and auc."""
+        table = score_table(self.by_k, self.actual, self.weights, self.is_yes_no)
+        return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="k"))
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """The same for each method."""
+        table = score_table(self.by_method, self.actual, self.weights, self.is_yes_no)
+        table.index = pd.Index(METHODS, name="method")
+        if self.is_yes_no:
+            # The overall share ranks no row above another, though it differs a little from fold to fold.
+            table.loc["mean", "auc"] = 0.5
+        return table
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        """The tested rows under the data's index: fold, actual, and each method's prediction."""
+        design, sizes = self.fit.design, [len(fold.test) for fold in self.split.folds]
+        columns = {"fold": np.repeat(np.arange(len(sizes)) + 1, sizes), "actual": self.actual}
+        columns |= dict(zip(METHODS, self.by_method.T, strict=True))
+        index = design.data.index[design.matrix.input_rows(self.split.tested)]
+        return pd.DataFrame(columns, index=index).iloc[self.split.tested.argsort()]
+
+    @cached_property
+    def verdict(self) -> Literal["knn", "regression", "tie"]:
+        if self.gap("knn", "regression").is_lower and self.gap("knn", "mean").is_lower:
+            return "knn"
+        return "regression" if self.gap("regression", "knn").is_lower else "tie"
+
+    def gap(self, method: str, other: str) -> Gap:
+        """One method's RMSE, or Brier score, as a multiple of another's."""
+        first, second = (self._losses[:, METHODS.index(name)] for name in (method, other))
+        return gap(first, second, self.split.units, 1.0 if self.is_yes_no else 0.5)
+
+    @cached_property
+    def _losses(self) -> Array:
+        return squared_errors(self.by_method, self.actual) * self.weights[:, None]
+
+    def __repr__(self) -> str:
+        return "\n".join([f"verdict: {self.verdict}, best K: {self.best_k}", repr(self.scores), *map(str, self.notes)])
+
+
+def compare_knn(
+    fit: Fit,
+    max_k: int = 50,
+    folds: int = 5,
+    seed: int = 0,
+    *,
+    time: Time = None,
+    standardize: bool = True,
+    max_rows: int = MOST_ROWS,
+    progress: Callable[[float], object] = lambda share: None,
+) -> Contest:
+    """`time` names a column to test on later rows by. A model with a date does so by default; False turns that off."""
+    require_regression(fit)
+    design = fit.design
+    require_predictor(design)
+    require_whole("max_k", max_k, 1)
+    require_whole("max_rows", max_rows, 2)
+    positions = shared_positions([design])
+    split = split_rows([design], positions, folds, seed, time, max_rows)
+    tested, most_k = split.tested, min(max_k, *(len(fold.train) for fold in split.folds))
+    if len(tested) * most_k > MOST_PREDICTIONS:
+        limit = MOST_PREDICTIONS // len(tested)
+        raise RegressionError(f"With {len(tested):,} rows to test, max_k can be at most {limit:,}; it is {max_k:,}.")
+
+    regression, parts = held_out(fit, positions[0], split), []
+    for fold in split.folds:
+        parts.append(KnnFit(design, most_k, standardize, fold.train).predict_rows(fold.test))
+        progress(len(parts) / len(split.folds))
+    by_k, actual, weights = np.concatenate(parts), actual_at(design, tested), weights_at(design, tested)
+    sizes = [len(part) for part in parts]
+    best, chosen = _choose_k(by_k, actual, weights, sizes)
+    means = np.repeat([mean_at(design, fold.train) for fold in split.folds], sizes)
+    by_method = np.column_stack([regression.predictions, by_k[np.arange(len(by_k)), np.repeat(chosen, sizes)], means])
+    notes = (*split.notes, *_notes(fit, regression))
+    return Contest(fit, split, standardize, actual, weights, by_k, by_method, best + 1, notes)
+
+
+def _choose_k(by_k: Array, actual: Array, weights: Array, sizes: list[int]) -> tuple[int, Array]:
+    """The best column over all, and for each fold the best over the others: a fold must not pick its own winner."""
+    losses, edges = squared_errors(by_k, actual), np.cumsum(sizes)[:-1]
+    pairs = zip(np.split(weights, edges), np.split(losses, edges), strict=True)
+    by_fold = np.array([np.einsum("i,ij->j", *pair) for pair in pairs])
+    total = by_fold.sum(axis=0)
+
+    def first_best(sums: Array) -> Array:
+        return np.asarray((sums <= sums.min(axis=-1, keepdims=True) + 1e-12 * total.min()).argmax(axis=-1))
+
+    # A lone fold has no others to ask, so it gets the usual rule of thumb, the square root of the rows.
+    lone = np.array([min(int(sizes[0] ** 0.5), len(total)) - 1])
+    return int(first_best(total)), first_best(total - by_fold) if len(sizes) > 1 else lone
+
+
+def _notes(fit: Fit, regression: HeldOut) -> list[Note]:
+    spec, texts = fit.spec, []
+    if regression.simplified:
+        texts.append(
+            f"For {counted(regression.simplified, 'held-out row')} with a level or combination that training lacked, "
+            "the regression predicted without the terms that need it."
+        )
+    if regression.penalised:
+        texts.append(f"Outcomes were separated in {counted(regression.penalised, 'fold')}, where Firth's fit was used.")
+    if spec.response.transform:
+        texts.append(
+            f"Scores are in the units of “{spec.response.column}”. The regression's predictions were turned back from "
+            f"{spec.response.text()} and adjusted to average right on the training rows."
+        )
+    if spec.weights is not None:
+        texts.append(f"Neighbours and scores are weighted by “{spec.weights}”, as the regression is.")
+    return [Note(text) for text in texts]

@@ -1,0 +1,93 @@
+"""Scores for held-out predictions, and how sure one can be that one method's error is below another's."""
+
+from dataclasses import dataclass
+from functools import cache
+from math import sqrt
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.model.classification import roc
+from regression.models.inference import critical_value
+from regression.numerics.arrays import Array
+
+LEVEL = 0.9  # Each end of the interval is a one-sided test at 5%.
+DRAWS = 1_000
+MOST_UNITS = 500  # More are pooled, which leaves the variance of their sum as it was.
+ROWS_PER_DF = 4
+NEGLIGIBLE = 0.001  # Two methods that give the same predictions still differ by rounding, and do so consistently.
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One error as a multiple of another, with its interval."""
+
+    ratio: float
+    low: float
+    high: float
+
+    @property
+    def is_lower(self) -> bool:
+        return self.high < 1 and self.ratio < 1 - NEGLIGIBLE
+
+
+def squared_errors(predictions: Array, actual: Array) -> Array:
+    """(rows, methods), in units of the response's range, where squares neither overflow nor vanish."""
+    misses = predictions - actual[:, None]
+    misses /= _range_of(actual)
+    return np.asarray(np.square(misses, out=misses))
+
+
+def score_table(predictions: Array, actual: Array, weights: Array, is_yes_no: bool) -> pd.DataFrame:
+    """A row for each column of `predictions`. `weights` average one."""
+
+    def average(values: Array) -> Array:
+        return np.asarray(np.einsum("i,ij->j", weights, values) / len(weights))
+
+    squares, size = squared_errors(predictions, actual), _range_of(actual)
+    mse = average(squares)
+    if not is_yes_no:
+        spread = average(squared_errors(average(actual[:, None])[None], actual))[0] or np.nan
+        mae = average(np.sqrt(squares, out=squares)) * size
+        return pd.DataFrame({"rmse": np.sqrt(mse) * size, "mae": mae, "r_squared": 1 - mse / spread})
+    # Rounding restores exact ties. An even chance is half right, whichever outcome is called the event.
+    chances = predictions.round(12)
+    accuracy = average(np.sign(chances - 0.5) * (actual - 0.5)[:, None]) + 0.5
+    auc = [roc(column, actual).auc if np.ptp(actual) else np.nan for column in np.ascontiguousarray(chances.T)]
+    return pd.DataFrame({"brier": mse, "accuracy": accuracy, "auc": auc})
+
+
+def gap(losses: Array, others: Array, units: Array, power: float) -> Gap:
+    """The ratio of two mean losses on the same rows, to a power, with a bootstrap interval.
+
+    A paired t test would let a few huge misses drown a difference that nearly every row shows. Rows of one unit count
+    as one piece of evidence, and never as more than they would apart.
+    """
+    pair, rows = np.array([losses, others]) + 1e-24, len(losses)
+    # Squared errors have heavy tails, so a handful of rows says much less than a t test would suppose.
+    ends = [_log_ratio_ends(pair, np.arange(rows), (rows - 1) / ROWS_PER_DF)]
+    if units.max() + 1 < rows:
+        ends.append(_log_ratio_ends(pair, units, int(units.max())))
+    logs = np.log(pair[0].sum() / pair[1].sum()) + np.array([0, np.min(ends), np.max(ends)])
+    return Gap(*np.exp(np.minimum(power * logs, 700)).tolist())
+
+
+def _log_ratio_ends(pair: Array, units: Array, df: float) -> Array:
+    """How far the log ratio moves each way under random weights on the units, widened as t widens z."""
+    if not df:
+        return np.array([-np.inf, np.inf])
+    first, second = (np.bincount(units % MOST_UNITS, losses) for losses in pair)
+    weights = _random_weights()[: len(first)]
+    drawn = np.einsum("i,ij->j", first, weights) / np.einsum("i,ij->j", second, weights)
+    ends = np.log(np.quantile(drawn, [(1 - LEVEL) / 2, (1 + LEVEL) / 2]) * second.sum() / first.sum())
+    widening = critical_value(LEVEL, df) / critical_value(LEVEL, np.inf) * sqrt((len(first) + 1) / (len(first) - 1))
+    return np.asarray(ends * widening)
+
+
+@cache
+def _random_weights() -> Array:
+    return np.random.default_rng(0).standard_exponential((MOST_UNITS, DRAWS))
+
+
+def _range_of(actual: Array) -> float:
+    return float(np.ptp(actual)) or 1.0

@@ -1,0 +1,170 @@
+"""Would a curve, an interaction or an intercept remove much of what the model misses?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from regression.analysis.diagnostics.checks.check import SEVERITY, Check, Verdict, judge
+from regression.analysis.diagnostics.checks.independence import neighbour_correlation
+from regression.analysis.diagnostics.checks.sample import Sample, standardised
+from regression.design.columns import codes_of
+from regression.design.edits import forms, interactions
+from regression.models.inference import joint_p_value
+from regression.numerics.added_columns import new_directions, outside_whitener, overlaps_with
+from regression.numerics.arrays import Array
+
+# The share of the residual sum of squares, or of the deviance, that makes a caution and a problem.
+SHARES = {"ols": (0.01, 0.04), "logit": (0.004, 0.012)}
+MOST_PAIRED = 20  # Interactions are tried among this many predictors, the strongest.
+MOST_CELLS = 24  # Columns for one interaction, or values for a number taken as categories.
+MOST_KNOTS, ROWS_PER_KNOT = 5, 150
+BATCH_CELLS = 4_000_000
+MOST_CONFIRMED = 4
+MOST_DRIFT = 0.9
+
+Kind = Literal["intercept", "curve", "categories", "interaction", "scale"]
+# A simpler account wins unless another removes clearly more.
+_PREFERENCE = {"intercept": 1.5, "curve": 1.0, "interaction": 1.0, "categories": 0.7, "scale": 0.7}
+
+
+@dataclass(frozen=True)
+class Missing:
+    """Something that the model lacks. "scale" is a curve along the fitted values, as when effects multiply."""
+
+    kind: Kind
+    columns: tuple[str, ...]
+    df: int = 0
+    statistic: float = 0.0  # F, or the score test's chi-squared for a logistic model.
+    p_value: float = 1.0  # Before allowing for the number tried.
+    share: float = 0.0  # Less what chance would remove.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Linearity(Check):
+    missing: tuple[Missing, ...]  # Those behind the verdict, the largest first.
+    tried: tuple[Missing, ...]
+
+    @property
+    def size(self) -> float:
+        return self.missing[0].share if self.missing else 0.0
+
+
+def check_linearity(sample: Sample) -> tuple[Linearity, Array]:
+    """Also gives the scaled residuals once what is missing is allowed for, so that it upsets no other check."""
+    residuals, limits = sample.scaled[0], SHARES[sample.fit.spec.model]
+    model = sample.fit.design.matrix, sample.fit.span.root, sample.scaled[1]
+    tried: list[Missing] = []
+    best: list[tuple[Missing, Array]] = []
+    for missing, columns in _screen(sample):
+        tried.append(missing)
+        if judge(missing.share, missing.p_value, *limits) != "ok":
+            best = sorted([*best, (missing, columns)], key=lambda pair: -_merit(pair[0]))[:MOST_CONFIRMED]
+    confirmed: list[tuple[Verdict, Missing, Array]] = []
+    for missing, columns in best:
+        basis = new_directions(*model, columns)
+        p_value = max(missing.p_value, _robust_p_value(sample, basis)) * len(tried)
+        if (verdict := judge(missing.share, p_value, *limits)) != "ok":
+            confirmed.append((verdict, missing, columns))
+    confirmed.sort(key=lambda found: -SEVERITY[found[0]])
+    if confirmed:
+        basis = new_directions(*model, np.vstack([columns for _, _, columns in confirmed]))
+        residuals = residuals - (basis @ residuals) @ basis
+    verdict = confirmed[0][0] if confirmed else "ok"
+    return Linearity(verdict=verdict, missing=tuple(found[1] for found in confirmed), tried=tuple(tried)), residuals
+
+
+def _merit(missing: Missing) -> float:
+    return missing.share * _PREFERENCE[missing.kind]
+
+
+def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
+    """Each with its columns, as (k, n)."""
+    fit, design, numbers = sample.fit, sample.fit.design, sample.numbers
+    if fit.span.constant is None:
+        yield Missing("intercept", ()), np.ones((1, design.n))
+    is_narrow, shapes = len(numbers) <= MOST_PAIRED, forms(fit.spec)
+    knots = min(design.n // ROWS_PER_KNOT, MOST_KNOTS) * is_narrow
+    for name, values in numbers.items():
+        columns = [np.prod([values] * (shapes[name].power + 1), axis=0)]
+        columns.append(columns[0] * values)
+        ordered = np.sort(values[:: 1 + design.n // 2_000]) if is_narrow else values[:0]
+        columns += [np.maximum(values - ordered[len(ordered) * k // (knots + 1)], 0) for k in range(1, knots + 1)]
+        yield Missing("curve", (name,)), np.array(columns)
+        distinct = np.unique(ordered)
+        if shapes[name].power + 1 < len(distinct) <= min(MOST_CELLS, design.n / 5):
+            yield Missing("categories", (name,)), (values == distinct[1:, None]).astype(float)
+    parts, present = _interaction_parts(sample), {frozenset(columns) for columns in interactions(fit.spec)}
+    for first, second in combinations(parts, 2):
+        if frozenset((first, second)) not in present and len(parts[first]) * len(parts[second]) <= MOST_CELLS:
+            yield Missing("interaction", (first, second)), (parts[first][:, None] * parts[second]).reshape(-1, design.n)
+    if len(fit.spec.predictors) > 1 and fit.spec.model == "ols":
+        yield Missing("scale", ()), standardised(sample.linear)[None] ** 2
+
+
+def _interaction_parts(sample: Sample) -> dict[str, Array]:
+    design, parts = sample.fit.design, {}
+    names = [name for name in design.spec.predictors if name in sample.numbers or name in design.levels]
+    if len(names) > MOST_PAIRED:
+        sizes = np.abs(sample.fit.solution.high) * sample.fit.span.lengths
+        strength = {t.factors[0].column: sizes[t.columns].sum() for t in design.terms if len(t.factors) == 1}
+        names = sorted(names, key=lambda name: -strength.get(name, 0.0))[:MOST_PAIRED]
+    for name in names:
+        if name in sample.numbers:
+            parts[name] = sample.numbers[name][None]
+        elif 1 < (count := len(design.levels[name].names)) <= MOST_CELLS + 1:
+            parts[name] = (design.codes(name) == np.arange(1, count)[:, None]).astype(float)
+    return parts
+
+
+def _batches(sample: Sample) -> Iterator[list[tuple[Missing, Array]]]:
+    batch, cells = [], 0
+    for candidate in _candidates(sample):
+        batch.append(candidate)
+        if (cells := cells + candidate[1].size) > BATCH_CELLS:
+            yield batch
+            batch, cells = [], 0
+    if batch:
+        yield batch
+
+
+def _screen(sample: Sample) -> Iterator[tuple[Missing, Array]]:
+    """The F test of adding each candidate, or its score test, without a refit."""
+    fit, (residuals, roots) = sample.fit, sample.scaled
+    is_ols, root = fit.spec.model == "ols", fit.span.root
+    total = float(residuals @ residuals) if is_ols else fit.statistics.deviance
+    # Zero, except under Firth's penalty.
+    leftover = root.T @ fit.design.matrix.transposed_times(residuals * roots)
+    for batch in _batches(sample):
+        stacked, start = np.vstack([columns for _, columns in batch]), 0
+        stacked *= roots
+        overlaps = overlaps_with(fit.design.matrix, root, roots, stacked)
+        scores = stacked @ residuals - leftover @ overlaps
+        for missing, columns in batch:
+            own = slice(start, start := start + len(columns))
+            whitener = outside_whitener(stacked[own] @ stacked[own].T, overlaps[:, own])
+            df, removed = whitener.shape[1], float(np.sum((scores[own] @ whitener) ** 2))
+            if not 0 < df <= fit.df_residual - 2:
+                continue
+            left = fit.df_residual - df if is_ols else np.inf
+            variance = max(total - removed, 1e-14 * total) / left if is_ols else 1.0
+            p_value, share = joint_p_value(removed / variance, df, left), (removed - df * variance) / total
+            statistic = removed / variance / (df if is_ols else 1)
+            yield replace(missing, df=df, statistic=statistic, p_value=p_value, share=min(share, 1.0)), columns
+
+
+def _robust_p_value(sample: Sample, basis: Array) -> float:
+    """Scheffé's test along the best direction, with sandwich errors: a funnel, clusters or drift can mimic a curve."""
+    residuals, spec = sample.scaled[0], sample.whole.spec
+    gain = (basis @ residuals) @ basis
+    scores = gain * (residuals - gain) / np.maximum(1 - np.einsum("kn,kn->n", basis, basis), 0.1)
+    order = slice(None) if spec.time is None else np.argsort(codes_of(sample.column(spec.time))[0], kind="stable")
+    drift = np.prod([neighbour_correlation(own[:-1], own[1:])[0] for own in (gain[order], (residuals - gain)[order])])
+    drift = np.clip(drift, 0, MOST_DRIFT)
+    variance = float(scores @ scores * (1 + drift) / (1 - drift))
+    if spec.cluster is not None:
+        scores = np.bincount(np.unique(codes_of(sample.column(spec.cluster))[0], return_inverse=True)[1], scores)
+        variance = float(scores @ scores)
+    return joint_p_value(float(gain @ gain) ** 2 / max(variance, 1e-100), len(basis), max(len(scores) - 1, 1))

@@ -1,0 +1,57 @@
+"""The checks that only a yes/no model needs: binned residuals, and events for each coefficient."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, rel_entr
+
+from regression.analysis.diagnostics.checks.check import Check, Verdict, judge
+from regression.analysis.diagnostics.checks.linearity import SHARES
+from regression.analysis.diagnostics.checks.sample import Sample
+from regression.analysis.model.classification import calibration
+from regression.models.fit import Fit
+from regression.models.inference import joint_p_value
+
+FEW_EVENTS, TOO_FEW_EVENTS = 10, 3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BinnedResiduals(Check):
+    statistic: float  # The deviance of the groups' counts: Hosmer and Lemeshow's test, as a likelihood ratio.
+    df: int
+    p_value: float
+    predicted: float  # In the group that fits worst.
+    observed: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Events(Check):
+    events: int  # Rows with the rarer outcome.
+    coefficients: int  # Besides the intercept.
+
+
+def check_binned_residuals(sample: Sample) -> BinnedResiduals:
+    fit = sample.fit
+    groups = calibration(expit(sample.linear), fit.design.y, fit.spec.level)
+    rows, predicted, observed = (groups[name].to_numpy() for name in ("rows", "predicted", "observed"))
+    predicted = np.clip(predicted, 1e-12, 1 - 1e-12)
+    parts = 2 * rows * (rel_entr(observed, predicted) + rel_entr(1 - observed, 1 - predicted))
+    statistic, df, worst = float(parts.sum()), max(len(rows) - 2, 1), parts.argmax()
+    p_value = joint_p_value(max(statistic, 0.0), df, np.inf)
+    return BinnedResiduals(
+        verdict=judge((statistic - df) / fit.statistics.deviance, p_value, *SHARES["logit"]),
+        statistic=statistic,
+        df=df,
+        p_value=p_value,
+        predicted=float(predicted[worst]),
+        observed=float(observed[worst]),
+    )
+
+
+def check_events(fit: Fit) -> Events:
+    events = int(fit.design.y.sum())
+    events, coefficients = min(events, fit.design.n - events), fit.span.rank - (fit.span.constant is not None)
+    is_few, is_too_few = (events < least * coefficients for least in (FEW_EVENTS, TOO_FEW_EVENTS))
+    verdicts: tuple[Verdict, ...] = ("ok", "ok", "caution") if fit.spec.firth else ("ok", "caution", "problem")
+    handled = is_few and fit.spec.firth
+    return Events(verdict=verdicts[is_few + is_too_few], handled=handled, events=events, coefficients=coefficients)

@@ -1,0 +1,1 @@
+"""What a fit says: effects, tests, curves and typical values."""

@@ -1,0 +1,148 @@
+"""What the model says about each predictor, as differences between pairs of made-up cases."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from regression.analysis.model.curves import MOST_LEVELS_ALONG, linear_at
+from regression.analysis.model.effects import slope_matrix
+from regression.analysis.model.term_tests import joint_test
+from regression.analysis.model.typical import Case, Typical, Value
+from regression.design.cases import encode_cases
+from regression.design.spec import columns_of
+from regression.design.variables import FUNCTIONS
+from regression.numerics.arrays import Array
+
+MOST_LEVELS = 5
+PERCENT_MORE = 10
+
+# step: the same anywhere. percent: the same for any 10% more. local: a step from a stated value.
+# range: from a low to a high value. level: against the baseline.
+Move = Literal["step", "percent", "local", "range", "level"]
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Moving one predictor from `start` to `end`, at typical values of the others but for `context`.
+
+    The change is in the response's own units; in percent under a log response; in percentage points for yes/no.
+    """
+
+    move: Move
+    start: Value
+    end: Value
+    context: Case
+    before: float
+    after: float
+    change: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Story:
+    column: str
+    contrasts: list[Contrast]
+    interactions: dict[str, float]  # For each partner, the p-value of all the terms that they share.
+    turns: list[tuple[Case, float, bool]]  # Context, value, and whether it is a peak.
+
+
+def tell(typical: Typical, column: str) -> Story:
+    design = typical.fit.design
+    partners = typical.partners(column)
+    varied = partners[:1] if len(partners) > 2 else partners
+    choices = [typical.contrasting_values(name, MOST_LEVELS if len(varied) == 1 else 3) for name in varied]
+    contexts = [dict(zip(varied, values, strict=True)) for values in product(*choices)]
+    moves = [(*move, context) for context in contexts for move in _moves(typical, column, context)]
+    contrasts = _contrasts(typical, column, moves)
+    shared = {name: [t for t in design.terms if {name, column} <= set(columns_of(t.factors))] for name in varied}
+    turns: list[tuple[Case, float, bool]] = []
+    if moves and moves[0][0] == "local":
+        turns = [(context, *turn) for context in contexts for turn in _turns(typical, column, context)]
+    return Story(column, contrasts, {name: joint_test(typical.fit, terms)[2] for name, terms in shared.items()}, turns)
+
+
+def depends_on_held_values(typical: Typical) -> bool:
+    """Whether a change depends on where the other predictors stand, even with no interaction."""
+    return typical.fit.spec.model == "logit" or typical.fit.spec.response.transform == "sqrt"
+
+
+def shows_extremes_only(typical: Typical, column: str) -> bool:
+    """Whether a category has too many levels to give each a sentence."""
+    levels = typical.fit.design.levels.get(column)
+    return levels is not None and len(levels.names) > (3 if typical.partners(column) else MOST_LEVELS + 1)
+
+
+def _moves(typical: Typical, column: str, context: Case) -> Iterator[tuple[Move, Value, Value]]:
+    design = typical.fit.design
+    if column in design.levels:
+        baseline = design.levels[column].names[design.levels[column].baseline]
+        others = [name for name in typical.levels(column, MOST_LEVELS_ALONG) if name != baseline]
+        if shows_extremes_only(typical, column):
+            heights = linear_at(typical.fit, typical.frame({**context, column: others}, len(others)))
+            ranked = [others[i] for i in np.argsort(-heights) if not np.isnan(heights[i])]
+            others = list(dict.fromkeys(ranked[:1] + ranked[-1:]))
+        yield from (("level", baseline, name) for name in others)
+        return
+    spread = typical.spreads[column]
+    own = [[f for f in term.factors if f.column == column] for term in design.terms]
+    transforms = {factor.transform for factors in own for factor in factors}
+    if len(transforms) > 1 or any(sum(factor.power for factor in factors) > 1 for factors in own):
+        step = spread.step if spread.step <= max((spread.high - spread.low) / 5, 1) else spread.step / 10
+        yield from (("local", start, start + step) for start in dict.fromkeys((spread.low, spread.high - step)))
+    elif depends_on_held_values(typical) or transforms == {"sqrt"}:
+        yield "range", spread.low, spread.high
+    elif transforms == {"log"}:
+        yield "percent", spread.middle, spread.middle * (1 + PERCENT_MORE / 100)
+    else:
+        yield "step", spread.middle, spread.middle + spread.step
+
+
+def _contrasts(typical: Typical, column: str, pairs: Sequence[tuple[Move, Value, Value, Case]]) -> list[Contrast]:
+    if not pairs:
+        return []
+    fit, count = typical.fit, len(pairs)
+    changes = {name: [pair[3][name] for pair in pairs] * 2 for name in pairs[0][3]}
+    changes[column] = [pair[1] for pair in pairs] + [pair[2] for pair in pairs]
+    cases = encode_cases(fit.design, typical.frame(changes, 2 * count))
+    rows = np.full((2 * count, cases.matrix.p), np.nan)
+    if cases.matrix.n:
+        rows[cases.rows] = sparse.vstack([c.as_sparse(cases.matrix.p) for c in cases.matrix.chunks()]).toarray()
+    linear = rows @ fit.solution.high
+    means, slopes, _ = fit.link(linear + fit.offset)
+    transform = fit.spec.response.transform
+    if transform == "sqrt":
+        means, slopes = FUNCTIONS["sqrt"].inverse(means), 2 * np.maximum(means, 0)
+    gradients = rows * slopes[:, None]
+    # Without the offset, a large response cancels no digits.
+    compared = means if depends_on_held_values(typical) else linear
+    table = fit.infer(compared[count:] - compared[:count], gradients[count:] - gradients[:count])
+    numbers = table[["estimate", "conf_low", "conf_high"]].to_numpy()
+    if transform == "log":
+        with np.errstate(over="ignore"):
+            means, numbers = np.exp(means), 100 * np.expm1(numbers)
+    elif fit.spec.model == "logit":
+        means, numbers = 100 * means, np.clip(100 * numbers, -100, 100)
+    values = np.column_stack([means[:count], means[count:], numbers]).tolist()
+    return [Contrast(*pair, *own) for pair, own in zip(pairs, values, strict=True) if np.isfinite(own[2])]
+
+
+def _turns(typical: Typical, column: str, context: Case) -> list[tuple[float, bool]]:
+    """Where the slope changes sign inside the data."""
+    design = typical.fit.design
+
+    def slopes(grid: Array) -> Array:
+        cases = encode_cases(design, typical.frame({**context, column: grid}, len(grid)))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return slope_matrix(design, cases.matrix, column).times(typical.fit.solution.high)
+
+    coarse, turns = np.linspace(*typical.extent(column), 400), []
+    rising = slopes(coarse) > 0
+    for i in np.flatnonzero(rising[1:] != rising[:-1]):
+        fine = np.linspace(coarse[i], coarse[i + 1], 400)
+        turns.append((float(fine[np.abs(slopes(fine)).argmin()]), bool(rising[i])))
+    return turns

@@ -1,0 +1,163 @@
+"""The fitted line along chosen predictors with the others held at typical values, and the data adjusted to match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.model.typical import Typical, Value
+from regression.design.cases import encode_cases
+from regression.design.variables import FUNCTIONS
+from regression.models.fit import Fit
+from regression.numerics.arrays import Array, scattered
+
+MOST_POINTS = 1_500
+MOST_GROUPS = 7
+MOST_LEVELS_ALONG = 30
+GRID = 80
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Both frames have x and group. Along a category, x is a level's place in `ticks`."""
+
+    along: str
+    by: str | None
+    groups: Sequence[Value]  # A frame's group is a place in here, or -1 for a level that has no line.
+    ticks: list[str]
+    held: dict[str, Value]
+    lines: pd.DataFrame  # With the columns of predict, in the response's own units.
+    points: pd.DataFrame  # With y. For logit each is a share of `rows` rows; for ols the index is the file's.
+
+
+def default_grouping(typical: Typical, along: str) -> str | None:
+    """What it interacts with, else a category with few levels."""
+    levels = typical.fit.design.levels
+    few = [name for name in levels if name != along and len(levels[name].names) <= MOST_GROUPS]
+    return next(iter([*typical.partners(along), *few]), None)
+
+
+def curves(typical: Typical, along: str, by: str | None) -> Curves:
+    fit = typical.fit
+    ticks = [] if along in typical.spreads else typical.levels(along, MOST_LEVELS_ALONG)
+    grid = np.arange(len(ticks)) if ticks else _grid(typical, along)
+    groups = typical.contrasting_values(by, MOST_GROUPS) if by else [""]
+    x, group = np.tile(grid, len(groups)), np.repeat(np.arange(len(groups)), len(grid))
+
+    def cases(x: Array, group: Array) -> pd.DataFrame:
+        changes = {along: np.array(ticks, dtype=object)[x.astype(int)] if ticks else x}
+        return typical.frame(changes | ({by: np.array(groups, dtype=object)[group]} if by else {}), len(x))
+
+    lines = fit.predict(cases(x, group), original_units=True, flags=False).assign(x=x, group=group)
+    held = {name: value for name, value in typical.case.items() if name not in (along, by)}
+    is_adjusted = bool(held) or by in typical.spreads
+    row_x = _places(typical, along, ticks) if ticks else fit.design.numbers[along][fit.design.rows]
+    if fit.spec.model == "logit":
+        row_group = _places(typical, by, groups) if by else np.zeros(len(row_x), dtype=int)
+        points = _shares(fit, row_x, row_group, len(groups), bool(ticks))
+        if is_adjusted:
+            # Give each share the same odds, relative to the line, as it has relative to its own rows' predictions.
+            line = fit.link(linear_at(fit, cases(points.x.to_numpy(), points.group.to_numpy())))[0]
+            with np.errstate(invalid="ignore"):
+                events = points.y * line * (1 - points.expected)
+                points["y"] = events / (events + (1 - points.y) * (1 - line) * points.expected)
+    else:
+        shown = rows_to_draw(fit.residuals, row_x, fit.design.y)
+        shown = shown[row_x[shown] >= 0] if ticks else shown
+        row_group = _places(typical, by, groups, shown) if by else np.zeros(len(shown), dtype=int)
+        y = fit.design.y[shown]
+        if is_adjusted:
+            y = linear_at(fit, cases(row_x[shown], np.maximum(row_group, 0))) + fit.residuals[shown]
+        points = pd.DataFrame({"x": row_x[shown], "group": row_group, "y": own_units(fit, y)}, row_numbers(fit, shown))
+    if by in fit.design.levels and not ticks:
+        lines = _within_own_rows(lines, row_x, _places(typical, by, groups), float(np.diff(grid).max()))
+    return Curves(along, by, groups, ticks, held, lines, points)
+
+
+def surface(typical: Typical, first: str, second: str) -> tuple[Array, Array, Array, pd.DataFrame]:
+    """Two grids, the predictions over them as (second, first), and adjusted points with columns x, y and z."""
+    fit, design = typical.fit, typical.fit.design
+    across, down = (np.linspace(*typical.extent(name), 30) for name in (first, second))
+    mesh = typical.frame({first: np.tile(across, 30), second: np.repeat(down, 30)}, 900)
+    heights = own_units(fit, fit.link(linear_at(fit, mesh))[0]).reshape(30, 30)
+    x, y = (design.numbers[name][design.rows] for name in (first, second))
+    shown = rows_to_draw(fit.residuals, x, y)
+    z = design.y[shown]
+    if fit.spec.model == "ols":
+        z = linear_at(fit, typical.frame({first: x[shown], second: y[shown]}, len(shown))) + fit.residuals[shown]
+    points = pd.DataFrame({"x": x[shown], "y": y[shown], "z": own_units(fit, z)}, row_numbers(fit, shown))
+    return across, down, heights, points
+
+
+def rows_to_draw(*columns: Array) -> Array:
+    """Positions of at most MOST_POINTS rows: an even sample, and the most extreme at both ends of each column."""
+    count, each = len(columns[0]), MOST_POINTS // (30 * len(columns))
+    if count <= MOST_POINTS:
+        return np.arange(count)
+    chosen = [scattered(count, MOST_POINTS - 2 * each * len(columns))]
+    for values in columns:
+        # The sample's own extremes are a bar that the true ones must clear, which spares sorting every row.
+        ranked = np.sort(values[chosen[0]])
+        ranked = ranked[~np.isnan(ranked)]
+        if len(ranked) > each:
+            beyond = np.flatnonzero((values < ranked[each]) | (values > ranked[-each - 1]))
+            order = beyond[np.argsort(values[beyond])]
+            chosen += [order[:each], order[-each:]]
+    return np.unique(np.concatenate(chosen))
+
+
+def row_numbers(fit: Fit, positions: Array) -> pd.Index:
+    """The input's index at these positions among the rows used."""
+    return fit.design.data.index[fit.design.matrix.input_rows(positions)]
+
+
+def linear_at(fit: Fit, frame: pd.DataFrame) -> Array:
+    cases, values = encode_cases(fit.design, frame), np.full(len(frame), np.nan)
+    values[cases.rows] = np.where(fit.determines(cases.matrix), fit.linear(cases.matrix), np.nan)
+    return values
+
+
+def own_units(fit: Fit, values: Array) -> Array:
+    transform = fit.spec.response.transform
+    with np.errstate(over="ignore"):
+        return FUNCTIONS[transform].inverse(values) if transform else values
+
+
+def _grid(typical: Typical, column: str) -> Array:
+    low, high = typical.extent(column)
+    grid = np.linspace(low, high, GRID)
+    if any(source.column == column and source.transform for source in typical.fit.design.basis.sources):
+        # A log or square root bends most near the low end.
+        return np.union1d(grid, low + (high - low) * np.geomspace(1e-4, 0.2, GRID // 2))
+    return grid
+
+
+def _within_own_rows(lines: pd.DataFrame, x: Array, group: Array, margin: float) -> pd.DataFrame:
+    """A group's line stops where its rows do."""
+    low, high = np.full((2, lines.group.max() + 2), [[np.inf], [-np.inf]])
+    np.minimum.at(low, group, x.astype(float, copy=False))
+    np.maximum.at(high, group, x.astype(float, copy=False))
+    return lines[lines.x.between(low[lines.group] - margin, high[lines.group] + margin)]
+
+
+def _places(typical: Typical, column: str, values: Sequence[Value], positions: Array | slice = slice(None)) -> Array:
+    """For each row, its level's place among `values` (-1 if absent), or the place of the nearest number."""
+    design = typical.fit.design
+    if column in typical.spreads:
+        marks = np.array(values, dtype=float)
+        return np.searchsorted((marks[1:] + marks[:-1]) / 2, design.numbers[column][design.rows][positions])
+    places = {name: place for place, name in enumerate(values)}
+    return np.array([places.get(name, -1) for name in design.levels[column].names])[design.codes(column)[positions]]
+
+
+def _shares(fit: Fit, x: Array, group: Array, groups: int, is_category: bool) -> pd.DataFrame:
+    """The observed and predicted shares of events in equal-width bins of x, by group."""
+    bins = int(x.max()) + 1 if is_category else int(np.clip(np.sqrt(len(x) / groups), 6, 25))
+    place = x if is_category else np.minimum((x - x.min()) * (bins / (np.ptp(x) or 1.0)), bins - 1).astype(int)
+    cells = np.where((place >= 0) & (group >= 0), group * bins + place, groups * bins)
+    rows = np.bincount(cells, minlength=groups * bins)[: groups * bins]
+    filled = np.flatnonzero(rows)
+    sums = {"x": x, "y": fit.design.y, "expected": fit.design.y - fit.residuals}
+    means = {name: np.bincount(cells, values)[filled] / rows[filled] for name, values in sums.items()}
+    return pd.DataFrame({**means, "group": filled // bins, "rows": rows[filled]})

@@ -1,0 +1,102 @@
+"""The contest with KNN, as sentences and tables."""
+
+from regression.analysis.compare.contest import METHODS, Contest
+from regression.analysis.compare.folds import Split
+from regression.analysis.compare.scores import LEVEL, Gap
+from regression.present import words
+from regression.present.tables import ResultTable
+
+METHOD_NAMES = dict(zip(METHODS, ("Regression", "KNN", "Guess the mean"), strict=True))
+_SCORE_NAMES = {
+    "rmse": "RMSE",
+    "mae": "MAE",
+    "r_squared": "R²",
+    "brier": "Brier score",
+    "accuracy": "Accuracy",
+    "auc": "AUC",
+}
+_HEADLINES = {
+    "knn": "KNN predicts better than your regression.",
+    "regression": "Your regression predicts better than KNN.",
+    "tie": "Too close to call.",
+}
+_ADVICE = {
+    "knn": "The model has room to improve: try a square, a log, an interaction or fewer terms.",
+    "regression": "KNN's freedom to bend gains nothing here, so keep the model that you can explain.",
+    "tie": "With no clear gain from KNN, keep the model that you can explain.",
+}
+
+
+def verdict_text(result: Contest) -> str:
+    return f"{headline(result)} {evidence(result)}"
+
+
+def headline(result: Contest) -> str:
+    return _HEADLINES[result.verdict]
+
+
+def evidence(result: Contest) -> str:
+    """The size of the difference, its uncertainty, and what to do."""
+    ours, knn, mean = (words.number(error, 4) for error in result.scores.iloc[:, 0])
+    against = result.gap("knn", "regression")
+    size = (
+        f"On {'later' if result.split.time else 'held-out'} rows, KNN's error ({error_name(result.is_yes_no)}) is "
+        f"{knn} against the regression's {ours}: {gap_text(against)}."
+    )
+    if any(result.gap(method, "mean").is_lower for method in ("regression", "knn")):
+        if against.is_lower and result.verdict == "tie":
+            return f"{size} But KNN does not clearly beat guessing the mean ({mean}), so that is no win."
+        if result.gap("mean", "regression").is_lower:
+            return f"{size} The regression does worse than guessing the mean ({mean}), so do not predict with it."
+        return f"{size} {_ADVICE[result.verdict]}"
+    return f"{size} Neither clearly beats guessing the mean ({mean}), so do not rely on either to predict."
+
+
+def gap_text(gap: Gap) -> str:
+    if ratio_text(gap.low) == ratio_text(gap.high):
+        return ratio_text(gap.ratio)
+    """'12% lower (90% interval: 5.0% lower to 18% lower)'."""
+    return (
+        f"{ratio_text(gap.ratio)} ({words.level_text(LEVEL)} interval: {ratio_text(gap.low)} to {ratio_text(gap.high)})"
+    )
+
+
+def ratio_text(ratio: float) -> str:
+    if abs(ratio - 1) < 1e-6:
+        return "the same"
+    if ratio >= 2:
+        return f"{words.number(ratio, 2)} times as large" if ratio < 1_000 else "over 1,000 times as large"
+    return f"{words.percent(min(abs(ratio - 1), 0.9999))} {'lower' if ratio < 1 else 'higher'}"
+
+
+def error_name(is_yes_no: bool) -> str:
+    return _SCORE_NAMES["brier" if is_yes_no else "rmse"]
+
+
+def split_text(split: Split) -> str:
+    if split.time:
+        return f"The later {len(split.tested):,} rows by {split.time} were each predicted from earlier rows only."
+    whole = f", keeping each {split.cluster} whole" if split.cluster else ""
+    return (
+        f"Each of {len(split.places):,} rows was predicted from the others, in {len(split.folds)} random folds{whole}."
+    )
+
+
+def scores_table(result: Contest) -> ResultTable:
+    table = result.scores.rename(index=METHOD_NAMES, columns=_SCORE_NAMES).reset_index(names="Method")
+    caption = (
+        f"{split_text(result.split)} The best K is {result.best_k}. KNN is scored in each fold at the K that did best "
+        "in the others, so that picking K does not flatter it."
+    )
+    formats = {"Accuracy": words.percent, "R²": _three_places, "AUC": _three_places}
+    return ResultTable("Held-out scores", table, formats, " ".join([caption, *map(str, result.notes)]))
+
+
+def curve_table(result: Contest) -> ResultTable:
+    table = result.curve.rename(columns=_SCORE_NAMES).reset_index(names="K")
+    formats = {"Accuracy": words.percent, "R²": _three_places, "AUC": _three_places}
+    return ResultTable("KNN at each K", table, formats, split_text(result.split))
+
+
+def _three_places(value: float) -> str:
+    return f"{value:z.3f}".replace("-", "−") if abs(value) < 100 else words.number(value)

@@ -1,0 +1,67 @@
+"""Models side by side, and the tests between them."""
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.compare.comparison import Comparison
+from regression.present import words
+from regression.present.compare.findings import error_name, split_text
+from regression.present.model.tables import errors_text
+from regression.present.tables import Format, ResultTable
+
+_STATISTICS = {
+    "adj_r_squared": "Adjusted R²",
+    "uncentred_adj_r_squared": "Adjusted R² (uncentred)",
+    "mcfadden_r_squared": "McFadden's R²",
+    "uncentred_mcfadden_r_squared": "McFadden's R² (against even odds)",
+    "aic": "AIC",
+    "bic": "BIC",
+    "n": "Rows",
+}
+
+
+def comparison_tables(comparison: Comparison) -> list[ResultTable]:
+    """The formulas, the models as columns, and the tests if any pair is nested."""
+    tests = [tests_table(comparison)] if len(comparison.tests) else []
+    return [formulas_table(comparison), side_by_side_table(comparison), *tests]
+
+
+def formulas_table(comparison: Comparison) -> ResultTable:
+    rows = [(name, fit.spec.formula, errors_text(fit)) for name, fit in comparison.fits.items()]
+    return ResultTable("Models", pd.DataFrame(rows, columns=["Model", "Formula", "Options"]))
+
+
+def side_by_side_table(comparison: Comparison) -> ResultTable:
+    """The statistics come first, where a long list of coefficients cannot push them out of sight."""
+    names = {"held_out_error": f"Held-out error ({_error_name(comparison)})", **_STATISTICS}
+    keys = [key for key in names if key in comparison.statistics.index]
+    table = pd.concat([comparison.statistics.loc[keys].rename(index=names), comparison.coefficients])
+    special: dict[str, Format] = {"n": words.count, "aic": _one_place, "bic": _one_place}
+    formats = {(keys.index(key), name): own for key, own in special.items() for name in comparison.fits}
+    caption = "Lower is better for held-out error, AIC and BIC. Under Rows come the coefficients."
+    caption = " ".join([caption, split_text(comparison.split), *map(str, comparison.notes)])
+    return ResultTable("Models compared", table.reset_index(names="Measure"), {}, caption, formats)
+
+
+def tests_table(comparison: Comparison) -> ResultTable:
+    table = comparison.tests.set_axis(["Smaller", "Larger", "Test", "df", "Statistic", "p-value"], axis=1)
+    caption = "A small p-value says that the larger model's extra terms add something. Wald tests follow its errors."
+    return ResultTable("Nested tests", table, {"p-value": words.p_value}, caption)
+
+
+def comparison_text(comparison: Comparison) -> str:
+    errors = comparison.statistics.loc["held_out_error"].dropna().sort_values(kind="stable")
+    if len(errors) < 2:
+        return ""
+    (first, second), (low, high) = errors.index[:2], (words.number(error, 4) for error in errors.iloc[:2])
+    if low == high:
+        return f"{first} and {second} have the same held-out error ({_error_name(comparison)}), {low}."
+    return f"{first} has the lowest held-out error ({_error_name(comparison)}): {low}, against {high} for {second}."
+
+
+def _error_name(comparison: Comparison) -> str:
+    return error_name(any(fit.spec.model == "logit" for fit in comparison.fits.values()))
+
+
+def _one_place(value: float) -> str:
+    return f"{value:,.1f}".replace("-", "−") if np.isfinite(value) else words.number(value)

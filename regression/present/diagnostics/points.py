@@ -1,0 +1,91 @@
+"""The parts that the checks' figures share: dots that name their row, axes and smoothers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.diagnostics.checks.unusual import NO_ROWS
+from regression.analysis.model.curves import rows_to_draw
+from regression.design.columns import Kind, codes_of, dates_of, kind_of, level_name, numbers_of
+from regression.models.fit import Fit
+from regression.numerics.arrays import Array, scattered
+from regression.numerics.smoother import MOST_POINTS, lowess
+from regression.present import style
+from regression.present.diagnostics.tables import cell_text
+from regression.present.style import Trace
+
+MOST_HOVERED = 6
+MOST_MARKED = 200
+MOST_TICKS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    title: str
+    values: Array  # On the rows used: numbers, days, or codes.
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()
+
+    def placed(self, values: Array) -> Any:
+        return dates_of(values).to_numpy() if self.kind == "date" else values
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        if self.kind != "text":
+            return {}
+        return style.labelled_axis(self.levels) if len(self.levels) <= MOST_TICKS else {"showticklabels": False}
+
+
+def axis_of(fit: Fit, column: str | None, as_levels: bool = False) -> Axis:
+    """None is the fitted values."""
+    design = fit.design
+    if column is None:
+        title = f"Fitted {fit.spec.response.text()}" if fit.spec.model == "ols" else "Predicted chance"
+        return Axis(title, design.y - fit.residuals)
+    series = design.frame(None, [column])[column]
+    if as_levels or column in design.levels or kind_of(series) == "text":
+        codes, levels = codes_of(series)
+        return Axis(column, codes.astype(float), "text", tuple(map(level_name, levels)))
+    return Axis(column, numbers_of(series).astype(float), kind_of(series))
+
+
+def measure(fit: Fit, name: str) -> Array:
+    """A column of fit.observations on the rows used, as something that can be drawn."""
+    values = fit.observations[name].to_numpy()[fit.design.rows]
+    return np.asarray(np.nan_to_num(values, posinf=1e6, neginf=-1e6))
+
+
+def row_dots(fit: Fit, x: Axis, y: Array, marked: Array = NO_ROWS) -> tuple[list[Trace], str]:
+    """The traces, and what to say if only some rows are drawn. A dot's customdata is its position in the rows used."""
+    marked = marked[:MOST_MARKED]
+    others, traces = np.setdiff1d(rows_to_draw(y, x.values), marked), []
+    flagged = {"size": 10, "opacity": 1, "symbol": "diamond"}
+    for shown, colour, name, marker in ((others, style.BLUE, "", {}), (marked, style.RED, "Flagged", flagged)):
+        if len(shown):
+            shake = np.random.default_rng(0).uniform(-0.25, 0.25, len(shown)) if x.kind == "text" else 0
+            hover = {"customdata": shown.tolist(), "hovertext": _hover_texts(fit, shown), "hoverinfo": "text"}
+            traces.append(style.dots(x.placed(x.values[shown] + shake), y[shown], colour, name, marker=marker, **hover))
+    drawn, n = len(others) + len(marked), fit.design.n
+    return traces, f"{drawn:,} of {n:,} rows are drawn, including the most extreme." if drawn < n else ""
+
+
+def trend(x: Axis, y: Array, rows: Array, colour: str = style.ORANGE, name: str = "", span: float = 0.5) -> list[Trace]:
+    """A smoother through these rows, or each level's mean."""
+    rows = rows[np.isfinite(x.values[rows])]
+    if len(rows) < 5:
+        return []
+    if x.kind == "text":
+        means = pd.Series(y[rows]).groupby(x.values[rows]).mean()
+        marker = {"size": 11 if len(means) <= MOST_TICKS else 5, "opacity": 1, "symbol": "square"}
+        return [style.dots(means.index, means.to_numpy(), colour, name, marker=marker, hoverinfo="skip")]
+    rows = rows[scattered(len(rows), MOST_POINTS)]
+    at = np.unique(np.quantile(x.values[rows], np.linspace(0, 1, max(50, int(4 / span))), method="nearest"))
+    return [style.line(x.placed(at), lowess(x.values[rows], y[rows], at, span), colour, name, hoverinfo="skip")]
+
+
+def _hover_texts(fit: Fit, positions: Array) -> list[str]:
+    frame = fit.design.frame(positions, fit.spec.columns[:MOST_HOVERED])
+    lines = [[style.plain(f"{name:.30}: {cell_text(cell)}") for cell in frame[name].tolist()] for name in frame]
+    return ["<br>".join([f"Row {style.plain(row)}", *own]) for row, *own in zip(frame.index, *lines, strict=True)]

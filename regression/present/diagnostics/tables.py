@@ -1,0 +1,114 @@
+"""The tables behind the checks: rows to look at, test statistics, VIFs, and whether conclusions hold."""
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.diagnostics.checks.linearity import Linearity
+from regression.analysis.diagnostics.checks.logistic import BinnedResiduals
+from regression.analysis.diagnostics.checks.textbook import textbook_tests
+from regression.analysis.diagnostics.collinearity import vif
+from regression.analysis.diagnostics.diagnosis import Checks
+from regression.analysis.diagnostics.sensitivity import Sensitivity
+from regression.analysis.model.curves import row_numbers
+from regression.design.columns import level_name
+from regression.messages import listing, row_listing
+from regression.models.fit import Fit
+from regression.numerics.arrays import Array
+from regression.present import words
+from regression.present.diagnostics.findings import missing_name
+from regression.present.tables import Format, ResultTable
+
+MOST_COLUMNS = 8
+MOST_ADDITIONS = 6
+_CHANGES = {"sign": "changes sign", "lost": "loses its evidence", "gained": "gains evidence", "unknown": "has no test"}
+
+
+def cell_text(value: object) -> str:
+    """A value of the data, in full."""
+    if pd.isna(value):
+        return words.BLANK
+    return words.exact(value) if isinstance(value, float | int) and not isinstance(value, bool) else level_name(value)
+
+
+def rows_table(fit: Fit, positions: Array, title: str, first: str | None = None) -> ResultTable:
+    """These rows' values and how each bears on the fit. The column `first` is never left out."""
+    spec = fit.spec
+    names = list(dict.fromkeys([spec.response.column, *([first] if first else []), *spec.columns]))[:MOST_COLUMNS]
+    values = fit.design.frame(positions, names)
+    measures = fit.observations.iloc[fit.design.matrix.input_rows(positions)].drop(columns="residual")
+    fitted = f"Fitted {spec.response.text()}" if spec.model == "ols" else "Fitted chance"
+    measures.columns = [fitted, "Leverage", "Studentized residual", "Cook's distance"]
+    ours = {"Row", *measures.columns}
+    values.columns = [f"{name} (in the file)" if name in ours else name for name in names]
+    table = pd.DataFrame({"Row": values.index} | {n: c.array for part in (values, measures) for n, c in part.items()})
+    formats: dict[str, Format] = dict.fromkeys(values, cell_text) | dict.fromkeys(measures, words.number)
+    return ResultTable(title, table, formats)
+
+
+def influential_table(fit: Fit, count: int = 10) -> ResultTable:
+    cooks = np.nan_to_num(fit.observations.cooks_distance.to_numpy()[fit.design.rows])
+    return rows_table(fit, np.argsort(-cooks)[:count], "Most influential rows")
+
+
+def vif_table(fit: Fit) -> ResultTable:
+    table = vif(fit).set_axis(["df", "Generalised VIF"], axis=1).reset_index(names="Term")
+    table["Interval is wider by"] = table["Generalised VIF"] ** (0.5 / table["df"].clip(lower=1))
+    caption = (
+        "How much overlap with the other terms inflates each term's variance; 1 is none. Squares and interactions "
+        "overlap their own parts by design, so the verdict leaves them out."
+    )
+    return ResultTable("Variance inflation", table, dict.fromkeys(table.columns[2:], words.number), caption)
+
+
+def tests_table(fit: Fit, checks: Checks) -> ResultTable:
+    rows = [(str(name), *values) for name, *values in textbook_tests(fit).itertuples(name=None)]
+    if isinstance(binned := checks.get("binned_residuals"), BinnedResiduals):
+        rows.append(("Binned residuals (χ²)", binned.statistic, binned.df, binned.p_value))
+    if isinstance(linearity := checks["linearity"], Linearity):
+        test = "F" if fit.spec.model == "ols" else "score χ²"
+        for tried in sorted(linearity.tried, key=lambda tried: -tried.share)[:MOST_ADDITIONS]:
+            rows.append((f"Adding {missing_name(tried)} ({test})", tried.statistic, tried.df, tried.p_value))
+    table = pd.DataFrame(rows, columns=["Test", "Statistic", "df", "p-value"])
+    caption = (
+        "Classical tests, for the record. With many rows they detect faults too small to matter, so the verdicts also "
+        "weigh size. Durbin-Watson is near 2 when neighbours in the file are unrelated."
+    )
+    return ResultTable("Test statistics", table, {"df": words.count, "p-value": words.p_value}, caption)
+
+
+def sensitivity_table(fit: Fit, found: Sensitivity) -> ResultTable:
+    ways = {"robust": "with robust errors", "trimmed": "without those rows"}
+    told = [
+        "; ".join(f"{_CHANGES[change]} {ways[way]}" for way, change in changes.items() if change)
+        for changes in found.changes.to_dict("records")
+    ]
+    usual = np.where(found.fitted.p_value < 1 - fit.spec.level, "Holds", "No clear effect either way")
+    usual = np.where(found.fitted.p_value.isna(), "No test", usual)
+    columns = {
+        "As fitted": found.fitted.estimate,
+        "p": found.fitted.p_value,
+        "p, robust errors": found.robust.p_value,
+        "Without influential rows": found.trimmed.estimate,
+        "p, without them": found.trimmed.p_value,
+        "Conclusion": [
+            f"⚠ {words.sentence(own)}" if own else str(plain) for own, plain in zip(told, usual, strict=True)
+        ],
+    }
+    table = pd.DataFrame(columns).reset_index(names="Effect")
+    errors = "the ones you chose" if fit.spec.is_robust else "HC3"
+    dropped = row_listing(row_numbers(fit, found.dropped)) if len(found.dropped) else "none"
+    caption = (
+        f"Average effects of one unit more, then any squares and interactions. Robust errors are {errors}, and "
+        f"leave the effects as they are. Influential rows left out: {dropped}."
+    )
+    formats = dict.fromkeys(["p", "p, robust errors", "p, without them"], words.p_value)
+    return ResultTable("Does my conclusion hold", table, formats, caption)
+
+
+def sensitivity_sentence(found: Sensitivity) -> str:
+    changed = found.changes.index[found.changes.isin(["sign", "lost", "gained"]).any(axis=1)]
+    if len(changed):
+        return f"The conclusion on {listing(changed)} depends on the kind of errors, or on a few rows."
+    if found.fitted.p_value.isna().all() or (found.changes == "unknown").any(axis=None):
+        return "No conclusion changes, though not every effect could be tested."
+    return "Every conclusion holds, with robust errors and without the most influential rows."

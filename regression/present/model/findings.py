@@ -1,0 +1,177 @@
+"""The model in sentences, in the data's own units. They describe what goes with what, never what causes what."""
+
+from dataclasses import dataclass
+from math import floor, isnan, log10
+
+from regression.analysis.model.contrasts import (
+    PERCENT_MORE,
+    Contrast,
+    Story,
+    depends_on_held_values,
+    shows_extremes_only,
+    tell,
+)
+from regression.analysis.model.importance import by_evidence
+from regression.analysis.model.typical import Case, Typical
+from regression.design.columns import dates_of
+from regression.messages import counted, listing
+from regression.models.fit import Fit
+from regression.models.ols import OlsFit
+from regression.present import words
+
+MOST_FINDINGS = 30
+NO_CAUSES = "These say what goes with what in this data. They do not show that one thing causes another."
+
+
+@dataclass(frozen=True)
+class Finding:
+    """About one predictor: a sentence, and any that it introduces."""
+
+    lead: str
+    details: tuple[str, ...] = ()
+
+
+def findings(typical: Typical, most: int) -> list[Finding]:
+    """For the `most` clearest predictors."""
+    told: list[Finding] = []
+    tested: set[frozenset[str]] = set()
+    for column in _in_telling_order(typical, most):
+        story = tell(typical, column)
+        if story.contrasts:
+            told.append(_Writer(typical, story).finding(tested))
+    return told
+
+
+def fit_summary(fit: Fit) -> str:
+    statistics, response = fit.statistics, fit.spec.response
+    rows = counted(statistics.n, "row")
+    if not isinstance(fit, OlsFit):
+        share = f"{response.column} is {fit.design.event} in {statistics.events:,} of {rows}"
+        if not statistics.df_model:
+            return f"Overall, {share}."
+        gap = words.number(100 * statistics.tjur_r_squared, 2)
+        return f"Overall, {share}. The model gives those a chance {gap} points higher, on average, than the others."
+    miss = words.number(statistics.rse, 2)
+    if statistics.centred and not statistics.df_model:
+        mean = words.number(fit.coefficients.estimate.iloc[0], 4)
+        return f"With no predictor, the model is just the average {response.text()} of {rows}: {mean}."
+    measured = "variation in" if statistics.centred else "squared distance from zero (not the usual R²) of"
+    explained = f"The model accounts for {words.percent(statistics.r_squared)} of the {measured} {response.text()}"
+    typically = "" if fit.spec.weights or not fit.rse else f", and typically misses by about {miss}"
+    return f"{explained} across {rows}{typically}{' on that scale' if typically and response.transform else ''}."
+
+
+def equation(fit: Fit, most: int = 12) -> str:
+    estimates = fit.coefficients.estimate.dropna()
+    # Under an offset, terms are huge and nearly cancel; three digits would not give back the line.
+    unit = fit.total_root / fit.design.n**0.5 if isinstance(fit, OlsFit) else 1.0
+    digits = 3 + min(floor(log10(max(abs(estimates.get("Intercept", 0.0)) / unit, 1))), 12)
+    right = ""
+    for place, (label, value) in enumerate(estimates.iloc[:most].items()):
+        size = words.number(abs(value), digits)
+        term = size if label == "Intercept" else f"{size}·{label}"
+        right += f" {'−' if value < 0 else '+'} {term}" if place else f"{'−' * (value < 0)}{term}"
+    right += f" + {len(estimates) - most:,} more terms" if len(estimates) > most else ""
+    left = fit.spec.response.text()
+    return f"{f'log odds({left} is {fit.design.event})' if fit.spec.model == 'logit' else left} = {right or 0}"
+
+
+def _in_telling_order(typical: Typical, most: int) -> list[str]:
+    """Where a number and a category interact, a slope for each group is the plainer half of the story."""
+    order: list[str] = []
+    for name in by_evidence(typical.fit)[:most]:
+        numbers = [] if name in typical.spreads else [p for p in typical.partners(name) if p in typical.spreads]
+        order += [*numbers, name]
+    return list(dict.fromkeys(order))[:most]
+
+
+class _Writer:
+    def __init__(self, typical: Typical, story: Story) -> None:
+        self.typical, self.story, self.column = typical, story, story.column
+        self.design, self.spec = typical.fit.design, typical.fit.spec
+        self.is_date = self.design.kinds[story.column] == "date"
+
+    def finding(self, tested: set[frozenset[str]]) -> Finding:
+        story, held = self.story, self.held()
+        if len(story.contrasts) == 1 and not story.contrasts[0].context and not story.turns:
+            clause = self.clause(story.contrasts[0])
+            return Finding(f"With {held}, {clause}" if held else words.sentence(clause))
+        subject = f"How {self.column} goes with {self.spec.response.column}"
+        if shows_extremes_only(self.typical, self.column):
+            subject += " (the highest and lowest of its common levels)"
+        lead = f"{subject}, with {held}:" if held else f"{subject}:"
+        details = [words.sentence(self.when(c.context) + self.clause(c)) for c in story.contrasts]
+        details += [words.sentence(self.when(context) + self.turn(value, peak)) for context, value, peak in story.turns]
+        for partner, p_value in story.interactions.items():
+            if frozenset((partner, self.column)) not in tested and not isnan(p_value):
+                tested.add(frozenset((partner, self.column)))
+                details.append(self.interaction(partner, p_value))
+        return Finding(lead, tuple(details))
+
+    def held(self) -> str:
+        """The other predictors: by name where any value will do, and with the value where it matters."""
+        others = [name for name in self.typical.case if name != self.column and name not in self.story.interactions]
+        matter = others if depends_on_held_values(self.typical) else self.typical.partners(self.column)
+        stated, fixed = [name for name in others if name in matter], [name for name in others if name not in matter]
+        parts = [f"{name} at {self.value(name, self.typical.case[name])}" for name in stated]
+        if len(stated) > 3:
+            parts = ["the other predictors at typical values"]
+        elif fixed:
+            parts.append(f"{listing(fixed) if len(fixed) <= 3 else 'the other predictors'} held fixed")
+        return listing(parts)
+
+    def when(self, context: Case) -> str:
+        return f"when {words.case_text(self.design, context)}, " if context else ""
+
+    def clause(self, contrast: Contrast) -> str:
+        start, end = self.value(self.column, contrast.start), self.value(self.column, contrast.end)
+        if contrast.move == "level":
+            move = f"having {self.column} = {end} rather than {start}"
+        elif contrast.move == "percent":
+            move = f"{PERCENT_MORE}% more {self.column}"
+        elif contrast.move == "step":
+            step = self.typical.spreads[self.column].step
+            move = f"a {self.column} {counted(round(step), 'day')} later" if self.is_date else ""
+            move = move or f"{words.exact(step)} more {self.column}"
+        else:
+            move = f"a rise in {self.column} from {start} to {end}"
+        return f"{move} goes with {self.outcome(contrast)}."
+
+    def outcome(self, contrast: Contrast) -> str:
+        change, low, high = contrast.change, contrast.low, contrast.high
+        digits = words.digits_for(change, (high - low) / 2)
+        sign = "%" if self.spec.response.transform == "log" else ""
+        up, down = ("higher", "lower") if self.spec.model == "logit" else ("more", "less")
+
+        def size(value: float) -> str:
+            return words.number(abs(value), digits) + sign
+
+        def directed(value: float) -> str:
+            return f"{size(value)} {up if value >= 0 else down}"
+
+        text = f"{directed(change)} {self.spec.response.column}"
+        if self.spec.model == "logit":
+            chances = [words.percent(chance / 100) for chance in (contrast.before, contrast.after)]
+            points = f"{size(change)} percentage points {up if change >= 0 else down}"
+            text = f"the {words.outcome_name(self.design)} moving from {chances[0]} to {chances[1]}: {points}"
+        interval = f"{words.level_text(self.spec.level)} interval"
+        if isnan(low) or low == high:
+            return text
+        if low < 0 < high:
+            return f"{text}, but the data cannot tell the direction ({interval} {directed(low)} to {directed(high)})"
+        return f"{text} ({interval} {' to '.join(map(size, sorted((low, high), key=abs)))})"
+
+    def turn(self, value: float, is_peak: bool) -> str:
+        spread = self.typical.spreads[self.column]
+        rounded = round(value, 1 - floor(log10(spread.high - spread.low or 1)))
+        place = str(dates_of([value])[0].date()) if self.is_date else words.exact(rounded)
+        return f"the fitted curve turns {'down' if is_peak else 'up'} where {self.column} is about {place}."
+
+    def interaction(self, partner: str, p_value: float) -> str:
+        scale = ", in terms of odds" if self.spec.model == "logit" else ""
+        scale = scale or (f", in terms of {self.spec.response.text()}" if self.spec.response.transform else "")
+        verdict = "show clearly that" if p_value < 1 - self.spec.level else "do not settle whether"
+        return f"The data {verdict} this depends on {partner}{scale} ({words.p_phrase(p_value)})."
+
+    def value(self, column: str, value: float | str) -> str:
+        return words.value_text(self.design, column, value)

@@ -1,0 +1,74 @@
+"""Figures of a fit's coefficients, residuals and classification."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from regression.analysis.model.classification import Roc
+from regression.analysis.model.curves import row_numbers, rows_to_draw
+from regression.models.fit import Fit
+from regression.numerics.arrays import scattered
+from regression.present import style, words
+from regression.present.model.fit_plot import ROW_HOVER, sample_caption
+
+MOST_BARS = 40
+_SHARE_AXIS = {"tickformat": ".0%", "range": [-0.02, 1.02]}
+
+
+def coefficient_plot(fit: Fit) -> go.Figure:
+    table = fit.coefficients.drop(index="Intercept", errors="ignore").dropna(subset="estimate").iloc[:MOST_BARS]
+    points = style.dots(
+        table.estimate,
+        np.arange(len(table)),
+        marker={"size": 10, "opacity": 1},
+        error_x=style.whiskers(table.estimate, table.conf_low, table.conf_high),
+        hoverinfo="x",
+    )
+    title = f"Coefficient, with its {words.level_text(fit.spec.level)} interval"
+    axis = style.labelled_axis(table.index, range=[len(table) - 0.5, -0.5])
+    return style.figure([points], title, "", 110 + 30 * len(table), yaxis=axis, shapes=[style.rule("x", 0)])
+
+
+def importance_plot(table: pd.DataFrame) -> go.Figure:
+    lost = table.fit_lost.iloc[:MOST_BARS]
+    bars = {"type": "bar", "orientation": "h", "x": lost, "marker": {"color": style.BLUE}, "hoverinfo": "x"}
+    axes = {"xaxis": {"tickformat": ".1~%"}, "yaxis": style.labelled_axis(lost.index, autorange="reversed")}
+    return style.figure([bars], "Fit lost without it", "", 110 + 30 * len(lost), **axes)
+
+
+def residual_plot(fit: Fit) -> tuple[go.Figure, str]:
+    """The figure and its caption."""
+    residuals, name = fit.residuals, fit.spec.response.text()
+    fitted = fit.design.y - residuals
+    shown = rows_to_draw(residuals, fitted)
+    hover = ROW_HOVER.replace("%{x}", "%{x:.4~g}")
+    points = style.dots(fitted[shown], residuals[shown], customdata=row_numbers(fit, shown), hovertemplate=hover)
+    plot = style.figure([points], f"Fitted {name}", "Residual (actual − fitted)", shapes=[style.rule("y", 0)])
+    reading = "Each dot is one row's miss."
+    if fit.spec.model == "ols":
+        reading += " A good model leaves an even cloud around zero, with no curve and no funnel."
+    return plot, f"{reading} {sample_caption(len(shown), fit.design.n)}".strip()
+
+
+def roc_plot(roc: Roc, cutoff: float) -> go.Figure:
+    last = len(roc.cutoffs) - 1
+    kept = np.union1d(scattered(last, 1_500), [0, last])
+    counts, events, non_events = roc.confusion(cutoff), roc.events[-1], roc.non_events[-1]
+    here = [counts.false_positives / non_events], [counts.true_positives / events]
+    traces = [
+        style.line([0, 1], [0, 1], style.GREY, dash="dot", width=1.5, hoverinfo="skip"),
+        style.line(roc.non_events[kept] / non_events, roc.events[kept] / events, name=f"ROC, AUC {roc.auc:.3f}"),
+        style.dots(*here, style.ORANGE, "Your cut-off", marker={"size": 13, "opacity": 1}),
+    ]
+    titles = "False alarms (1 − specificity)", "Events caught (sensitivity)"
+    return style.figure(traces, *titles, 340, xaxis=_SHARE_AXIS, yaxis=_SHARE_AXIS)
+
+
+def calibration_plot(table: pd.DataFrame) -> go.Figure:
+    bars = style.whiskers(table.observed, table.low, table.high)
+    hover = {"customdata": table.rows, "hovertemplate": "%{y:.1%} of %{customdata:,} rows<extra></extra>"}
+    traces = [
+        style.line([0, 1], [0, 1], style.GREY, "Perfect calibration", "dot", 1.5, hoverinfo="skip"),
+        style.dots(table.predicted, table.observed, marker={"size": 9, "opacity": 1}, error_y=bars, **hover),
+    ]
+    return style.figure(traces, "Predicted chance", "Share observed", 340, xaxis=_SHARE_AXIS, yaxis=_SHARE_AXIS)

@@ -1,0 +1,152 @@
+"""The standard tables of a fit."""
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.model.classification import Confusion
+from regression.analysis.model.effects import marginal_effects
+from regression.analysis.model.term_tests import anova
+from regression.messages import row_listing
+from regression.models.fit import Fit
+from regression.models.logit import LogitFit
+from regression.present import words
+from regression.present.tables import Format, ResultTable
+
+_ERRORS = {"classical": "Classical", "HC1": "Robust (HC1)", "HC3": "Robust (HC3)", "newey-west": "Newey-West"}
+# Each statistic's attribute, name and meaning.
+_OLS = (
+    ("r_squared", "R²", "The share of the response's variation that the model accounts for."),
+    (
+        "adj_r_squared",
+        "Adjusted R²",
+        "R² with a penalty for each coefficient, for comparing models of different sizes.",
+    ),
+    ("rse", "RSE", "Residual standard error: the typical miss, allowing for the coefficients fitted."),
+    ("rmse", "RMSE", "Root mean squared error: the square root of MSE."),
+    ("mse", "MSE", "Mean squared error: RSS divided by the number of rows."),
+    ("rss", "RSS", "Residual sum of squares: the squared misses added up. The fit makes this as small as possible."),
+    ("tss", "TSS", "Total sum of squares: what RSS would be with no predictor."),
+    ("f_statistic", "F", "Variation explained against variation left. Near 1 if the predictors tell nothing."),
+    ("f_p_value", "p-value of F", "How often chance alone would give an F this large."),
+)
+_LOGIT = (
+    ("events", "Events", "Rows where the response is the event."),
+    ("tjur_r_squared", "Tjur's R²", "The average predicted chance for events, less that for the other rows."),
+    ("mcfadden_r_squared", "McFadden's R²", "The share of the null deviance removed. 0.2 is already a good fit."),
+    ("deviance", "Deviance", "Minus twice the log-likelihood. Lower fits better."),
+    ("null_deviance", "Null deviance", "What the deviance would be with no predictor."),
+    ("chi_squared", "χ²", "The {test} test of all the predictors together."),
+    ("p_value", "p-value of χ²", "How often chance alone would give a χ² this large."),
+)
+_SHARED = (
+    ("log_likelihood", "Log-likelihood", "How probable the data are under the model. Higher fits better."),
+    ("aic", "AIC", "Misfit plus a penalty for size. Lower is better, for the same response and rows."),
+    ("bic", "BIC", "Like AIC, with a heavier penalty for size."),
+    ("n", "Rows used", "The rows that have every value the model needs."),
+    ("df_residual", "Residual df", "Degrees of freedom: rows used, less coefficients fitted."),
+)
+
+
+def errors_text(fit: Fit) -> str:
+    spec = fit.spec
+    kind = f"Errors are clustered by {spec.cluster} (CR1)." if spec.cluster else f"{_ERRORS[spec.errors]} errors."
+    weights = f" Rows are weighted by {spec.weights}." if spec.weights else ""
+    return f"{kind}{weights}{' Firth’s fit, with Wald intervals.' if spec.firth else ''}"
+
+
+def coefficient_table(fit: Fit) -> ResultTable:
+    """With a row for each category's baseline."""
+    design, table = fit.design, _inference_columns(fit, fit.coefficients, "Term", "Coefficient")
+    if isinstance(fit, LogitFit):
+        names = ["Odds ratio", *(f"Odds ratio {side}" for side in ("low", "high"))]
+        table[names] = fit.odds_ratios.to_numpy()
+        table = table.drop(columns=table.columns[5:7])
+    cell_formats: dict[tuple[int, str], Format] = {}
+    for term in design.terms:
+        column = term.factors[0].column if len(term.factors) == 1 else ""
+        if column in term.chosen and (levels := design.levels[column]).baseline not in term.chosen[column]:
+            place = term.columns.start + len(cell_formats)
+            baseline = pd.DataFrame(
+                {"Term": [f"{column}[{levels.names[levels.baseline]}] (baseline)"], "Coefficient": 0.0}
+            )
+            table = pd.concat([table.iloc[:place], baseline, table.iloc[place:]], ignore_index=True)
+            cell_formats[place, "Coefficient"] = words.number
+    caption = errors_text(fit)
+    if isinstance(fit, LogitFit):
+        caption = f"Log odds that {fit.spec.response.column} is {fit.event}. {caption} Odds ratios have "
+        caption += f"{words.level_text(fit.spec.level)} intervals."
+    if dates := [name for name in design.numbers if design.kinds[name] == "date"]:
+        caption += f" {dates[0]} counts days since 1970-01-01."
+    return ResultTable("Coefficients", table, {"p-value": words.p_value}, caption, cell_formats)
+
+
+def effects_table(fit: Fit) -> ResultTable:
+    unit = f"the {words.outcome_name(fit.design)}" if isinstance(fit, LogitFit) else fit.spec.response.text()
+    caption = f"The change in {unit} for one unit more, or against the baseline, averaged over the rows."
+    table = _inference_columns(fit, marginal_effects(fit), "Predictor", "Effect")
+    return ResultTable("Average effects", table, {"p-value": words.p_value}, caption)
+
+
+def statistics_table(fit: Fit) -> ResultTable:
+    values = vars(fit.statistics)
+    lines = [*(_LOGIT if isinstance(fit, LogitFit) else _OLS), *_SHARED]
+    rows, cell_formats = [], {}
+    for place, (attribute, name, meaning) in enumerate(lines):
+        if attribute.endswith("r_squared") and not values.get("centred", True):
+            name, meaning = f"{name} (uncentred)", "Measured from zero, as there is no intercept. Not the usual R²."
+        rows.append((name, float(values[attribute]), meaning.format(**values)))
+        if attribute.endswith("p_value") or isinstance(values[attribute], int):
+            cell_formats[place, "Value"] = words.p_value if attribute.endswith("p_value") else words.count
+    table = pd.DataFrame(rows, columns=["Statistic", "Value", "What it means"])
+    return ResultTable("Fit statistics", table, cell_formats=cell_formats)
+
+
+def term_table(fit: Fit) -> ResultTable:
+    name = "χ²" if np.isinf(fit.uncertainty.df) else "F"
+    table = anova(fit).set_axis(["df", name, "p-value"], axis=1).reset_index(names="Term")
+    test = f"{fit.statistics.test} tests, " if isinstance(fit, LogitFit) else ""
+    caption = f"Does each term add anything, given the others? ({test}type II). {errors_text(fit)}"
+    return ResultTable("Term tests", table, {"p-value": words.p_value}, caption)
+
+
+def importance_table(fit: Fit, importance: pd.DataFrame) -> ResultTable:
+    table = importance.set_axis(["Fit lost without it", "Standardised coefficient"], axis=1)
+    measure, unit = ("McFadden's R²", "log odds") if isinstance(fit, LogitFit) else ("R²", "standard deviations")
+    caption = (
+        f"Fit lost is the drop in {measure} when a predictor is removed with all its terms; near-copies cover for each "
+        f"other. A standardised coefficient is the average change, in {unit}, for one standard deviation more."
+    )
+    formats = {"Fit lost without it": words.percent}
+    return ResultTable("What matters most", table.reset_index(names="Predictor"), formats, caption)
+
+
+def rows_table(fit: Fit, rows_read: int) -> ResultTable:
+    design = fit.design
+    rows = [("Read from the file", rows_read, "")]
+    if rows_read > len(design.data):
+        rows.append(("Filtered out or excluded", rows_read - len(design.data), ""))
+    for column, lacking in design.left_out.items():
+        rows.append((f"No usable value in {column}", len(lacking), row_listing(design.data.index[lacking])))
+    rows += [("Left out in all", rows_read - design.n, ""), ("Used", design.n, "")]
+    return ResultTable("Rows", pd.DataFrame(rows, columns=["Rows", "Count", "Which"]), {"Count": words.count})
+
+
+def confusion_table(fit: LogitFit, counts: Confusion) -> ResultTable:
+    hits, alarms = counts.true_positives, counts.false_positives
+    misses, clear = counts.false_negatives, counts.true_negatives
+    event = f"{fit.spec.response.column} is {fit.event}"
+    table = pd.DataFrame(
+        {"Actually": [event, "It is not"], "Predicted so": [hits, alarms], "Predicted not": [misses, clear]}
+    )
+    caption = (
+        f"This catches {words.percent(hits / (hits + misses))} of the events and raises a false alarm on "
+        f"{words.percent(alarms / (alarms + clear))} of the other rows; "
+        f"{words.percent((hits + clear) / fit.design.n)} of all rows are classed correctly."
+    )
+    return ResultTable("Confusion matrix", table, dict.fromkeys(table.columns[1:], words.count), caption)
+
+
+def _inference_columns(fit: Fit, table: pd.DataFrame, label: str, estimate: str) -> pd.DataFrame:
+    level, statistic = words.level_text(fit.spec.level), "z" if np.isinf(fit.uncertainty.df) else "t"
+    names = [estimate, "Standard error", statistic, "p-value", f"{level} low", f"{level} high"]
+    return table.set_axis(names, axis=1).reset_index(names=label)

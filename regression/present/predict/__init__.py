@@ -1,0 +1,1 @@
+"""The Predict page's words, tables and plots."""

@@ -1,0 +1,83 @@
+"""Predictions in words, on the fitted plot, and beside the rows that they are for."""
+
+from math import isnan
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from regression.analysis.model.curves import Curves
+from regression.analysis.model.typical import Typical
+from regression.messages import counted
+from regression.models.fit import Fit
+from regression.present import style, words
+from regression.present.model.fit_plot import axis_values, fit_plot
+
+
+def prediction_text(fit: Fit, predicted: pd.Series) -> tuple[str, list[str]]:
+    """A headline and its explanations, for one row of predict(original_units=True)."""
+    name, level = fit.spec.response.column, words.level_text(fit.spec.level)
+    is_chance, transform = fit.spec.model == "logit", fit.spec.response.transform
+    digits = max(3, words.digits_for(predicted.prediction, (predicted.conf_high - predicted.conf_low) / 2))
+
+    def shown(column: str) -> str:
+        return words.percent(predicted[column]) if is_chance else words.number(predicted[column], digits)
+
+    headline, lines = f"Predicted {words.outcome_name(fit.design)}: {shown('prediction')}", []
+    if transform:
+        lines.append(f"This is a median: half of such cases should be above it. The model is of {transform}({name}).")
+    if isnan(predicted.conf_low):
+        return headline, lines
+    if not is_chance:
+        lines.append(
+            f"One such case should have {name} between {shown('pred_low')} and {shown('pred_high')}, "
+            f"{level} of the time (prediction interval)."
+        )
+    what = "share" if is_chance else "median" if transform else "average"
+    lines.append(
+        f"The {what} among many such cases is likely between {shown('conf_low')} and {shown('conf_high')} "
+        f"({level} confidence interval)."
+    )
+    return headline, lines
+
+
+def case_plot(typical: Typical, curves: Curves, predicted: pd.Series) -> go.Figure:
+    """The fitted plot through `typical.case`, with that case marked."""
+    value, figure = typical.case[curves.along], fit_plot(typical, curves, 340)
+    if curves.ticks and value not in curves.ticks:
+        return figure
+    x = [curves.ticks.index(str(value))] if curves.ticks else axis_values(typical.fit.design, curves.along, [value])
+    row, marker = predicted.drop("note").astype(float).to_frame().T, {"size": 14, "opacity": 1, "symbol": "diamond"}
+    for interval, thickness, name in (("pred", 1.5, ""), ("conf", 5, "Your case")):
+        if f"{interval}_low" in row:
+            bars = style.whiskers(row.prediction, row[f"{interval}_low"], row[f"{interval}_high"])
+            bars["thickness"] = thickness
+            figure.add_trace(style.dots(x, row.prediction, style.ORANGE, name, marker=marker, error_y=bars))
+    return figure
+
+
+def scored_rows(fit: Fit, cases: pd.DataFrame, original: pd.DataFrame, cutoff: float) -> tuple[pd.DataFrame, str]:
+    """The original columns followed by the predictions, and a sentence on how many there are."""
+    predicted = fit.predict(cases, original_units=True)
+    missing, noted = predicted.prediction.isna(), predicted.note != ""
+    level, name = words.level_text(fit.spec.level), words.outcome_name(fit.design)
+    titles = {"prediction": f"Predicted {'median ' * bool(fit.spec.response.transform)}{name}", "note": "Note"}
+    for prefix, kind in (("conf", "confidence"), ("pred", "prediction")):
+        titles |= {f"{prefix}_{side}": f"{level} {kind} {side}" for side in ("low", "high")}
+    if fit.spec.model == "logit":
+        classes = (predicted.prediction >= cutoff).map({True: fit.design.event, False: f"not {fit.design.event}"})
+        predicted.insert(1, f"Class at cut-off {cutoff:g}", classes.mask(missing))
+    summary = f"{int((~missing).sum()):,} of {counted(len(cases), 'row')} got a prediction."
+    if noted.any():
+        summary += f" The Note column says why {missing.sum():,} did not" if missing.any() else " The Note column"
+        flagged = int((noted & ~missing).sum())
+        summary += f"{', and' * bool(missing.any())} flags {flagged:,} to treat with care." if flagged else "."
+    return side_by_side(original, predicted.rename(columns=titles)), summary
+
+
+def side_by_side(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
+    """A result never takes the name of one of the user's columns."""
+
+    def free(name: str) -> str:
+        return free(f"{name} (model)") if name in original else name
+
+    return pd.concat([original, results.rename(columns=free)], axis=1)

@@ -1,0 +1,60 @@
+"""The buttons that apply remedies, each with its before and after."""
+
+import streamlit as st
+
+from regression.analysis.diagnostics.diagnosis import by_urgency, diagnose
+from regression.analysis.diagnostics.remedies import Advice, Remedy, Trial, advise
+from regression.present.diagnostics import remedies
+from regression.ui import state, text, widgets
+from regression.ui.cache import Analysis
+from regression.ui.data import preparing
+
+
+def first_remedy(analysis: Analysis) -> str | None:
+    """Show the best remedy for the most basic problem that has one, and return that worry."""
+    checks = analysis.get(diagnose, analysis.fit)
+    for worry in by_urgency(checks):
+        if checks[worry].verdict == "problem" and (trials := advice(analysis, worry).trials):
+            with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+                st.markdown("**Do this first**", width="content")
+                _offer(analysis, worry, trials[0], "primary")
+            return worry
+    return None
+
+
+def other_remedies(analysis: Analysis, worry: str, skip_best: bool) -> None:
+    fit, check = analysis.fit, analysis.get(diagnose, analysis.fit)[worry]
+    if check.verdict == "ok":
+        return
+    found = advice(analysis, worry)
+    for trial in found.trials[skip_best:]:
+        with st.container(gap="xxsmall"):
+            _offer(analysis, worry, trial, "secondary")
+    if not found.trials:
+        text.prose(remedies.no_remedy_text(worry, check))
+    for column, positions in found.no_log.items():
+        text.caption(remedies.no_log_text(fit, column, positions))
+
+
+def advice(analysis: Analysis, worry: str) -> Advice:
+    with st.spinner("Trying remedies…"):
+        return analysis.get(_advice, analysis, worry)
+
+
+def _advice(analysis: Analysis, worry: str) -> Advice:
+    return advise(analysis.fit, analysis.get(diagnose, analysis.fit), worry)
+
+
+def _offer(analysis: Analysis, worry: str, trial: Trial, kind: str) -> None:
+    label = remedies.remedy_label(trial.remedy)
+    widgets.button(label, _apply, trial.remedy, type=kind, key=f"remedy {worry} {label}")
+    before = analysis.get(diagnose, analysis.fit)[worry]
+    text.caption(remedies.before_and_after(analysis.fit, worry, before, trial))
+
+
+def _apply(remedy: Remedy) -> None:
+    if remedy.rows:
+        preparing.add_options(excluded_rows=remedy.rows)
+    else:
+        state.change(spec=remedy.spec)
+    state.tell(f"Done: {remedies.remedy_label(remedy)}. Undo takes it back.", "success")

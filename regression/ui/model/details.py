@@ -1,0 +1,104 @@
+"""The Model page's details, one tab at a time."""
+
+import streamlit as st
+
+from regression.analysis.model.classification import Roc, calibration, roc
+from regression.analysis.model.importance import importance
+from regression.analysis.model.typical import typical_values
+from regression.models.fit import Fit
+from regression.models.logit import LogitFit
+from regression.present.model import plots, tables
+from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, findings
+from regression.present.model.fit_plot import surface_plot
+from regression.present.words import case_text
+from regression.ui import text, widgets
+from regression.ui.cache import Analysis
+from regression.ui.model.answer import show_findings
+
+
+def details(analysis: Analysis) -> None:
+    fit = analysis.fit
+    tabs = {
+        "Coefficients": _coefficients,
+        "Effects": _effects,
+        "What matters most": _importance,
+        "Fit statistics": lambda _: widgets.table(tables.statistics_table(fit)),
+        "Term tests": lambda _: widgets.table(analysis.get(tables.term_table, fit)),
+        **({"Classification": _classification} if isinstance(fit, LogitFit) else {}),
+        "Residuals": _residuals,
+        "Surface": _surface,
+        "Rows": _rows,
+    }
+    widgets.tabs(tabs, "model", analysis)
+
+
+def cutoff_slider(fit: Fit) -> float:
+    """One value for every page."""
+    label = text.literal(f"Predict “{fit.design.event}” when the chance is at least (cut-off)")
+    return st.slider(label, 0.0, 1.0, 0.5, 0.01, key="cutoff", persist_state="session")
+
+
+def _coefficients(analysis: Analysis) -> None:
+    widgets.table(tables.coefficient_table(analysis.fit))
+    if analysis.fit.spec.terms and st.toggle("Show them as a plot"):
+        shown = f"At most the first {plots.MOST_BARS} are drawn. " * (len(analysis.fit.coefficients) > 40)
+        caption = f"{shown}Each is in its predictor's own units, so a longer distance need not matter more."
+        widgets.chart(plots.coefficient_plot(analysis.fit), "coefficients", caption)
+
+
+def _effects(analysis: Analysis) -> None:
+    show_findings(analysis.get(findings, analysis.get(typical_values, analysis.fit), MOST_FINDINGS))
+    text.caption(NO_CAUSES)
+    with st.spinner("Averaging over the rows…"):
+        widgets.table(analysis.get(tables.effects_table, analysis.fit))
+
+
+def _importance(analysis: Analysis) -> None:
+    with st.spinner("Leaving out each predictor in turn…"):
+        ranking = analysis.get(importance, analysis.fit)
+    widgets.chart(plots.importance_plot(ranking), "importance")
+    widgets.table(tables.importance_table(analysis.fit, ranking))
+
+
+def _classification(analysis: Analysis) -> None:
+    fit = analysis.fit
+    assert isinstance(fit, LogitFit)
+    curve = analysis.get(_roc, fit)
+    cutoff = cutoff_slider(fit)
+    widgets.table(tables.confusion_table(fit, curve.confusion(cutoff)))
+    left, right = st.columns(2)
+    with left:
+        meaning = f"AUC {curve.auc:.3f}: how often an event gets a higher chance than a non-event. 0.5 is guessing."
+        widgets.chart(plots.roc_plot(curve, cutoff), "roc", meaning)
+    with right:
+        groups = calibration(fit.probabilities, fit.design.y, fit.spec.level)
+        meaning = "Dots near the diagonal mean that the predicted chances can be taken at face value."
+        widgets.chart(plots.calibration_plot(groups), "calibration", meaning)
+
+
+def _roc(fit: LogitFit) -> Roc:
+    return roc(fit.probabilities, fit.design.y)
+
+
+def _residuals(analysis: Analysis) -> None:
+    figure, caption = analysis.get(plots.residual_plot, analysis.fit)
+    widgets.chart(figure, "residuals", caption)
+
+
+def _surface(analysis: Analysis) -> None:
+    typical = analysis.get(typical_values, analysis.fit)
+    names = list(typical.spreads)
+    if len(names) < 2:
+        text.prose("With two numeric predictors, the fit is a surface that you can turn around here.")
+        return
+    with st.container(horizontal=True):
+        first = st.selectbox("Across", names)
+        second = st.selectbox("Deep", [name for name in names if name != first])
+    held = {name: value for name, value in typical.case.items() if name not in (first, second)}
+    where = f" Drawn where {case_text(typical.fit.design, held)}." if held else ""
+    widgets.chart(analysis.get(surface_plot, typical, first, second), "surface", f"Drag to turn it.{where}")
+
+
+def _rows(analysis: Analysis) -> None:
+    widgets.table(tables.rows_table(analysis.fit, analysis.data.table.rows_read))
+    text.prose([note.text for note in analysis.fit.notes if not note.warning])

@@ -1,0 +1,89 @@
+"""The Report page's downloads. Each file is built on its click, outside the session, from values captured here."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from regression.analysis.compare.contest import Contest
+from regression.analysis.diagnostics.diagnosis import diagnose
+from regression.design.spec import ModelSpec
+from regression.messages import RegressionError, counted
+from regression.present.exports.content import Report
+from regression.present.exports.csv_file import csv_bytes
+from regression.present.exports.excel_file import MOST_SHEET_ROWS, excel_bytes
+from regression.present.exports.html_file import html_bytes
+from regression.present.exports.report import build_report, per_row_results
+from regression.present.exports.saved import SavedAnalysis, to_json
+from regression.present.exports.script import python_script
+from regression.present.exports.word_file import word_bytes
+from regression.ui import state, text, widgets
+from regression.ui.cache import Analysis
+from regression.ui.compare.pins import pinned_tables
+from regression.ui.compare.running import Options, chosen_options, contest
+from regression.ui.data import loading
+from regression.ui.shell import needs
+
+SLOW_WORKBOOK_CELLS = 1_000_000
+
+
+def hand_over() -> None:
+    analysis = needs.analysis()
+    fit, source, pinned, options = analysis.fit, analysis.data.source, state.work().pinned, chosen_options(analysis)
+    rows = len(fit.design.data)
+
+    def report() -> Report:
+        return analysis.get(_report, analysis, pinned, options)
+
+    text.prose(
+        f"The report on {fit.spec.formula[:200]} has the findings in words, the equation, the tables, the checks, the "
+        "contest with KNN, and how the rows were read, filtered and excluded."
+    )
+    with st.container(horizontal=True):
+        about = "One file with plots, for any browser, offline or in print. Its plots carry data points from your rows."
+        _card("Web page (HTML)", about, "report.html", lambda: html_bytes(report()), "primary")
+        about = "The sentences, and tables that can be edited. No plots."
+        _card("Word document", about, "report.docx", lambda: word_bytes(report()))
+        about, columns = "The tables and every row's data and results, as real numbers.", fit.spec.columns
+        if rows > MOST_SHEET_ROWS:
+            about = f"The tables, as real numbers. A sheet cannot hold your {rows:,} rows: take the per-row CSV too."
+        elif rows * len(columns) > SLOW_WORKBOOK_CELLS:
+            about = "The tables and every row's results, which can take a minute. The per-row CSV adds the predictors."
+            columns = columns[:1]
+        _card("Excel workbook", about, "report.xlsx", lambda: excel_bytes(report(), per_row_results(fit, columns)))
+    with st.container(horizontal=True):
+        about = f"The data, fitted value, residual and influence of {counted(rows, 'row')}."
+        _card("Per-row CSV", about, "per-row-results.csv", lambda: csv_bytes(per_row_results(fit, fit.spec.columns)))
+        about = f"Reproduces the numbers from {source.name}, with the regression package."
+        script = python_script(source.name, analysis.data.preparation, fit.spec)
+        _card("Python script", about, "analysis.py", script.encode)
+        if source.sample or source.name == loading.PASTED:
+            _card("Data file", "The script and a saved analysis both need it.", source.name, lambda: source.content)
+
+
+def save_and_reopen() -> None:
+    work = state.work()
+    assert work.source is not None
+    saved = SavedAnalysis(work.source.name, work.source.digest, work.preparation, work.spec, work.pinned)
+    text.prose(
+        "A saved analysis holds your choices and pinned models, and none of your rows. Open it with the same data for "
+        "the same numbers, or with next month's file to refit the same model."
+    )
+    widgets.download("Save this analysis", "analysis.json", to_json(saved).encode, type="primary")
+    loading.uploader("Reopen a saved analysis")
+
+
+def _card(title: str, about: str, file_name: str, make: Callable[[], bytes], kind: str = "secondary") -> None:
+    with st.container(border=True, height="stretch"):
+        widgets.download(title, file_name, make, type=kind, width="stretch")
+        text.prose(about)
+
+
+def _report(analysis: Analysis, pinned: tuple[ModelSpec, ...], options: Options) -> Report:
+    data, fit = analysis.data, analysis.fit
+    result: Contest | str
+    try:
+        result = contest(analysis, options)
+    except RegressionError as error:
+        result = str(error)
+    checks, comparison = analysis.get(diagnose, fit), pinned_tables(analysis, pinned, options.time)
+    return build_report(data.source.name, data.table, data.preparation, fit, checks, result, comparison)
