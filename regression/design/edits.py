@@ -1,6 +1,6 @@
 """The changes that toggles, suggestions and remedies make to a ModelSpec. Each returns a new one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -62,29 +62,54 @@ def carried_over(spec: ModelSpec, before: pd.DataFrame, after: pd.DataFrame) -> 
         if name == response:
             spec = with_response(spec, name, after)
         elif name in spec.predictors:
-            spec = as_categories(spec, name, after) if kind == "text" else with_form(spec, Factor(name))
+            spec = as_categories(spec, name, after) if kind == "text" else in_one_form(spec, Factor(name))
     return spec
 
 
 def forms(spec: ModelSpec) -> dict[str, Factor]:
-    """How each predictor enters the model, with its highest power."""
+    """How each predictor first enters the model, with the highest power of that form."""
     found: dict[str, Factor] = {}
     for factor in (factor for term in spec.terms for factor in term):
         first = found.setdefault(factor.column, factor)
-        if factor.power > first.power:
-            found[factor.column] = replace(first, power=factor.power)
+        if factor.power > first.power and _same_form(factor, first):
+            found[factor.column] = factor
     return found
 
 
+def factors_of(spec: ModelSpec, column: str) -> list[Factor]:
+    """Every way in which a predictor enters. A typed formula can have several, as in x + log(x)."""
+    return [factor for term in spec.terms for factor in term if factor.column == column]
+
+
 def with_form(spec: ModelSpec, form: Factor) -> ModelSpec:
-    """Let a predictor enter as `form` in all its terms, with each power up to form.power."""
+    """Turn a predictor's first form into `form`, with each power up to form.power. Its other forms stay."""
+    first = forms(spec)[form.column]
     terms = [
-        tuple(replace(form, power=factor.power) if factor.column == form.column else factor for factor in term)
+        tuple(replace(form, power=factor.power) if _same_form(factor, first) else factor for factor in term)
         for term in spec.terms
-        if all(factor.power <= form.power for factor in term if factor.column == form.column)
+        if all(factor.power <= form.power for factor in term if _same_form(factor, first))
     ]
-    added = range(forms(spec)[form.column].power + 1, form.power + 1)
+    added = range(first.power + 1, form.power + 1)
     return _with_terms(spec, [*terms, *((replace(form, power=power),) for power in added)])
+
+
+def with_each_factor(spec: ModelSpec, column: str, change: Callable[[Factor], Factor]) -> ModelSpec:
+    return _with_terms(spec, (tuple(change(f) if f.column == column else f for f in term) for term in spec.terms))
+
+
+def without_powers(spec: ModelSpec, column: str) -> ModelSpec:
+    """A power on its own, such as x^2, becomes x. Its interactions go."""
+    kept = (t for t in spec.terms if len(t) == 1 or all(f.power == 1 for f in t if f.column == column))
+    return with_each_factor(replace(spec, terms=tuple(kept)), column, lambda factor: replace(factor, power=1))
+
+
+def in_one_form(spec: ModelSpec, form: Factor) -> ModelSpec:
+    """Let a predictor enter as `form` alone, in all its terms."""
+    return with_each_factor(without_powers(spec, form.column), form.column, lambda _: form)
+
+
+def _same_form(factor: Factor, other: Factor) -> bool:
+    return replace(factor, power=other.power) == other
 
 
 def as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec:
@@ -93,12 +118,13 @@ def as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec
     # Count where the response is known, or the baseline might be a level with no usable row.
     counts = np.bincount(codes[(codes >= 0) & column_in(data, spec.response.column).notna().to_numpy()])
     if not len(counts):
-        return with_form(spec, Factor(column, categorical=True))
+        return in_one_form(spec, Factor(column, categorical=True))
     return with_baseline(spec, column, level_name(values[counts.argmax()]))
 
 
 def with_baseline(spec: ModelSpec, column: str, level: str) -> ModelSpec:
-    spec = with_form(spec, Factor(column, categorical=True))
+    if not any(factor.categorical for factor in factors_of(spec, column)):
+        spec = in_one_form(spec, Factor(column, categorical=True))
     return replace(spec, baselines=tuple(sorted({**dict(spec.baselines), column: level}.items())))
 
 
