@@ -1,7 +1,7 @@
 """What the package tells its user: errors that stop the work, and notes that do not."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from itertools import islice
 
@@ -16,6 +16,10 @@ class Note:
 
     text: str
     warning: bool = False
+    _: KW_ONLY
+    code: str = ""  # the kind of note, so that no program has to search its text
+    columns: tuple[str, ...] = ()  # empty if it is about no column in particular
+    rows: Collection[int] = field(default=(), hash=False, repr=False)  # as a spreadsheet counts
 
     def __str__(self) -> str:
         return self.text
@@ -27,6 +31,11 @@ def listing(items: Collection[object], most: int = 5) -> str:
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def quoted(names: Iterable[object], most: int = 5) -> str:
+    """'“a”, “b” and “c”'."""
+    return listing([f"“{name}”" for name in names], most)
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """Everything the user can choose between a file and the table that is modelled. Standard library only."""
 
+from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, Self
 
@@ -222,6 +223,14 @@ class Preparation(_Record):
         for row in (self.header_row, self.first_data_row):
             if row is not None and not (isinstance(row, int) and row >= 0):
                 raise RegressionError(f"{row!r} is not a row number. Rows count from 1; header row 0 means no header.")
+
+    def sources_of(self, columns: Iterable[str]) -> set[str]:
+        """These columns, and all that they were derived from."""
+        names = set(columns)
+        for derived in reversed(self.derived):
+            if str(derived) in names:
+                names.update(derived.sources)
+        return names
 
     def reading(self) -> Self:
         """The reading options alone."""
