@@ -1,7 +1,6 @@
 """A DataFrame's columns as plain arrays: numbers, or codes with level names."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,15 +9,13 @@ from pandas.api import types
 
 from regression.messages import RegressionError, unknown_name
 from regression.numerics.arrays import Array
+from regression.reading.table import Kind as Kind
+from regression.reading.table import kind_of as kind_of
 
-Kind = Literal["number", "date", "text"]
-
-_EPOCH, _DAY = pd.Timestamp(0, unit="s"), pd.Timedelta(days=1).as_unit("s")
+# In seconds, since nanoseconds reach only from 1677 to 2262.
+_EPOCH, _DAY = pd.Timestamp(0, unit="s"), np.timedelta64(86_400, "s")
+_FIRST_SECOND, _LAST_SECOND = np.array(["0001-01-01", "9999-12-31T23:59:59"], "M8[s]").astype(np.int64)
 _ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
-_KIND_OF_OBJECTS: dict[str, Kind] = {
-    **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal", "empty"), "number"),
-    **dict.fromkeys(("date", "datetime", "datetime64"), "date"),
-}
 
 
 @dataclass(frozen=True)
@@ -43,19 +40,6 @@ def column_in(data: pd.DataFrame, name: str) -> pd.Series:
     return column
 
 
-def kind_of(column: pd.Series) -> Kind:
-    dtype = column.dtype
-    if dtype.kind in "iufm":
-        return "number"
-    if dtype.kind == "M":
-        return "date"
-    if dtype.kind == "c":
-        raise RegressionError(f"“{column.name}” holds complex numbers, which cannot be modelled.")
-    if types.is_object_dtype(dtype):
-        return _KIND_OF_OBJECTS.get(types.infer_dtype(column), "text")
-    return "number" if types.is_numeric_dtype(dtype) and not types.is_bool_dtype(dtype) else "text"
-
-
 def numbers_of(column: pd.Series) -> Array:
     """A number or date column, without a copy where possible. Dates are days since 1970-01-01; missing is NaN."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
@@ -63,13 +47,14 @@ def numbers_of(column: pd.Series) -> Array:
     if kind_of(column) == "date":
         column = pd.to_datetime(column, utc=True).dt.tz_localize(None) - _EPOCH
     if column.dtype.kind == "m":
-        column = column / _DAY
+        return np.asarray(pd.to_timedelta(column).to_numpy() / _DAY)
     return np.asarray(column.to_numpy(dtype=np.float64, na_value=np.nan))
 
 
 def dates_of(days: ArrayLike) -> pd.DatetimeIndex:
-    """The inverse of numbers_of for dates, to the second."""
-    return pd.to_datetime(np.round(np.asarray(days, dtype=float) * 86_400), unit="s")
+    """The inverse of numbers_of for dates, to the second, and within the years that Python can write."""
+    seconds = np.clip(np.round(np.asarray(days, dtype=float) * 86_400), _FIRST_SECOND, _LAST_SECOND)
+    return pd.DatetimeIndex(seconds.astype("M8[s]"))
 
 
 def codes_of(column: pd.Series) -> tuple[Array, pd.Index]:

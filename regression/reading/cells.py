@@ -46,12 +46,16 @@ class Cells:
 class Grid:
     """What the reader of each format returns."""
 
-    names: list[str]  # as written: may be blank or repeated
+    names: list[str]  # may be blank or repeated
+    headers: list[str]  # the names exactly as written, spaces and all
     cells: Cells
     notes: list[ReadingNote] = field(default_factory=list)
     choices: dict[str, Any] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
-    uneven: Sequence[int] = ()  # rows with fewer cells than the table has columns, or with blank ones to spare
+    short: Sequence[int] = ()  # rows with fewer cells than the table has columns
+    long: Sequence[int] = ()  # rows with cells to spare
+    stored: list[Any] = field(default_factory=list)  # by column, a workbook's or Parquet file's own values
+    first_stored_row: int = 0
 
 
 def pick(column: pa.ChunkedArray, positions: np.ndarray) -> pa.ChunkedArray:

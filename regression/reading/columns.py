@@ -137,11 +137,16 @@ def _days_or_years(name: str, cells: pa.ChunkedArray, sample: list[str], dates: 
     said = f"In “{name}”, the number in “{_examples(cells, known[:1])[0]}” may be a day or a year."
     if np.count_nonzero(np.diff(years)) > np.count_nonzero(np.diff(months)):
         text = f"{said} It changes as a day would, and dates need a year, so the column was read as text."
-        return Column(name, read_text(cells, sample), offer(text, "Read as years", column_types={name: "date"}))
+        note = _type_offer(name, text, "Read as years", "date", code="day_or_year", warning=True)
+        return Column(name, read_text(cells, sample), note)
     if not _are_few(len(dates.strays), int(dates.filled.sum())):
         return Column(name, read_text(cells, sample))
-    note = offer(f"{said} It was read as a year.", "Read as text", column_types={name: "text"})
+    note = _type_offer(name, f"{said} It was read as a year.", "Read as text", "text", code="day_or_year", warning=True)
     return Column(name, dates, note, _examples(cells, dates.strays))
+
+
+def _type_offer(name: str, text: str, label: str, other_type: str, *, code: str, warning: bool) -> ReadingNote:
+    return offer(text, label, code=code, columns=(name,), warning=warning, column_types={name: other_type})
 
 
 def _examples(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[str, ...]:
@@ -163,9 +168,10 @@ def _are_few(strays: int, filled: int) -> bool:
 
 def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numbers) -> Column | None:
     """The column as text, if its numbers are codes or are too few."""
+    are_codes = numbers.leading_zeros or _are_long_integers(numbers, sample)
     if numbers.leading_zeros:
         reason = "some of its numbers start with 0, as codes do"
-    elif _are_long_integers(numbers, sample):
+    elif are_codes:
         reason = "its numbers have more digits than can be kept, as long identifiers do"
     elif not len(numbers.strays):
         return None
@@ -184,7 +190,8 @@ def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numb
         else:
             example = _examples(cells, numbers.strays)[0]
             reason = f"it has text such as “{example}” in {strays:,} of its {filled:,} cells"
-    note = offer(f"“{name}” was read as text because {reason}.", "Read as numbers", column_types={name: "number"})
+    text, code = f"“{name}” was read as text because {reason}.", "codes_as_text" if are_codes else "numbers_as_text"
+    note = _type_offer(name, text, "Read as numbers", "number", code=code, warning=not are_codes)
     return Column(name, read_text(cells, sample), note)
 
 
@@ -207,4 +214,5 @@ def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str |
         return None
     example = f"{known[0]:.15g} was read as {moments[filled][0].astype('M8[D]')}"
     text = f"“{name}” holds numbers that stand for dates: {example}."
-    return Column(name, dates, offer(text, "Keep as numbers", column_types={name: "number"}))
+    note = _type_offer(name, text, "Keep as numbers", "number", code="numbers_as_dates", warning=False)
+    return Column(name, dates, note)

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from regression.messages import counted, listing, row_listing
+from regression.messages import counted, listing, quoted, row_listing
 from regression.reading.columns import Column
 from regression.reading.dates import USUAL_CENTURY, Dates
 from regression.reading.numbers import Numbers
@@ -48,7 +48,8 @@ class Conventions:
             self.column_decimals[name] = mark
         if len(numbers.proofs) > 1:
             text = f"“{name}” mixes decimal points ({counted(numbers.proofs['.'], 'cell')}) and decimal commas"
-            notes.append(ReadingNote(f"{text} ({numbers.proofs[',']:,}). Both were read as decimals.", warning=True))
+            text += f" ({numbers.proofs[',']:,}). Both were read as decimals."
+            notes.append(ReadingNote(text, warning=True, code="mixed_decimals", columns=(name,)))
         return _narrowed(numbers.settled(mark or ".")), notes
 
     def _guess_mark(self, name: str, numbers: Numbers) -> tuple[str, list[ReadingNote]]:
@@ -78,10 +79,15 @@ class Conventions:
         role = "the decimal mark" if mark == written else "a thousands separator"
         example = f"{value:.3f}".replace(".", written)
         text = f"In “{name}”, the {DECIMALS[written]} was read as {role}: {example} is {taken}, not {other}."
-        return mark, [offer(text, f"Read as {other}", warning=not sure, column_decimals={name: _OTHER_MARK[mark]})]
+        label, change = f"Read as {other}", {name: _OTHER_MARK[mark]}
+        note = offer(text, label, code="decimal_mark", columns=(name,), warning=not sure, column_decimals=change)
+        return mark, [note]
 
     def dates(self, name: str, dates: Dates) -> tuple[np.ndarray, list[ReadingNote]]:
-        notes = [ReadingNote(f"“{name}” mixes time zones, so its times were converted to UTC.")] if dates.in_utc else []
+        notes = []
+        if dates.in_utc:
+            text = f"“{name}” mixes time zones, so its times were converted to UTC."
+            notes.append(ReadingNote(text, code="time_zones", columns=(name,)))
         if dates.short_years and name not in dict(self.choices.first_years):
             notes += _century_notes(name, dates)
         day_first = dates.proof if dates.ordered else True
@@ -114,7 +120,8 @@ def _century_notes(name: str, dates: Dates) -> list[ReadingNote]:
         return " to ".join(str(year + by) for year in sorted({earliest, latest}))
 
     text = f"“{name}” has two-digit years, which were read as {span(0)}."
-    return [offer(text, f"Read as {span(shift)}", first_years={name: dates.first_year + shift})]
+    label, change = f"Read as {span(shift)}", {name: dates.first_year + shift}
+    return [offer(text, label, code="century", columns=(name,), warning=True, first_years=change)]
 
 
 def _unevenness(moments: np.ndarray) -> float:
@@ -131,7 +138,8 @@ def _order_notes(name: str, dates: Dates, day_first: bool, *, warning: bool) -> 
         f"In “{name}”, day and month could be either way round. The {'day' if day_first else 'month'} was read first: "
         f"{taken.day} {taken:%B %Y}, not {other.day} {other:%B %Y}."
     )
-    return [offer(text, f"Read the {'month' if day_first else 'day'} first", warning=warning, day_first=not day_first)]
+    label = f"Read the {'month' if day_first else 'day'} first"
+    return [offer(text, label, code="date_order", columns=(name,), warning=warning, day_first=not day_first)]
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
@@ -147,13 +155,16 @@ def stray_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
     if not isinstance(column.content, Numbers | Dates) or not len(strays := column.content.strays):
         return []
     kind = "number" if isinstance(column.content, Numbers) else "date"
-    examples = listing([f"“{cell}”" for cell in column.examples], 3)
     cells = f"1 cell that is not a {kind}" if len(strays) == 1 else f"{len(strays):,} cells that are not {kind}s"
-    text = f"“{column.name}” has {cells} ({examples}), read as missing: {row_listing(rows[strays])}."
-    notes = [offer(text, "Read the column as text", warning=True, column_types={column.name: "text"})]
+    text = f"“{column.name}” has {cells} ({quoted(column.examples, 3)}), read as missing: {row_listing(rows[strays])}."
+    label, columns, as_text = "Read the column as text", (column.name,), {column.name: "text"}
+    notes = [offer(text, label, code="strays", columns=columns, rows=rows[strays], warning=True, column_types=as_text)]
     if len(totals := rows[list(column.totals)]):
         text = f"Going by “{column.name}”, {row_listing(totals)} may be totals of other rows. They were kept."
-        notes.append(offer(text, "Leave them out", warning=True, excluded_rows=totals))
+        label = "Leave them out"
+        notes.append(
+            offer(text, label, code="kept_totals", columns=columns, rows=totals, warning=True, excluded_rows=totals)
+        )
     return notes
 
 
@@ -167,22 +178,28 @@ def fraction_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
         f"{row_listing(rows[numbers.fractions])}. {value:g} was read as {value:g}%. "
         f"If it means {value * 100:g}%, correct the file."
     )
-    return [ReadingNote(text, warning=True)]
+    return [ReadingNote(text, True, code="percent_scale", columns=(column.name,), rows=rows[numbers.fractions])]
 
 
 def summary_notes(columns: list[Column]) -> list[ReadingNote]:
     """One note for all the columns that lost a unit, and one for the markers of missing numbers."""
     numbers = {c.name: c.content for c in columns if isinstance(c.content, Numbers)}
-    notes = [
-        ReadingNote(f"In “{name}”, K, M and B were read as thousands, millions and billions.")
-        for name, content in numbers.items()
-        if content.scaled
-    ]
-    if units := [f"“{name}” ({n.unit})" for name, n in numbers.items() if n.unit]:
-        notes.append(ReadingNote(f"Signs and units were dropped from the numbers in {listing(units, 8)}."))
-    if marked := [name for name, content in numbers.items() if content.markers]:
+    notes = []
+    for name, content in numbers.items():
+        if content.scaled:
+            text = f"In “{name}”, K, M and B were read as thousands, millions and billions."
+            notes.append(ReadingNote(text, code="magnitudes", columns=(name,)))
+    if units := units_of(columns):
+        shown = listing([f"“{name}” ({unit})" for name, unit in units.items()], 8)
+        text = f"Signs and units were dropped from the numbers in {shown}."
+        notes.append(ReadingNote(text, code="units", columns=tuple(units)))
+    if marked := tuple(name for name, content in numbers.items() if content.markers):
         markers = sorted({f"“{marker}”" for name in marked for marker in numbers[name].markers})
-        notes.append(
-            ReadingNote(f"Read as missing in {listing([f'“{name}”' for name in marked])}: {listing(markers)}.")
-        )
+        text = f"Read as missing in {quoted(marked)}: {listing(markers)}."
+        notes.append(ReadingNote(text, code="missing_markers", columns=marked))
     return notes
+
+
+def units_of(columns: list[Column]) -> dict[str, str]:
+    """By column, the sign or unit that was dropped from its numbers."""
+    return {c.name: c.content.unit for c in columns if isinstance(c.content, Numbers) and c.content.unit}

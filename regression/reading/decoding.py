@@ -23,11 +23,11 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, list[Read
         if not encoding.startswith("utf"):
             other = "cp1250" if encoding == "cp1252" else "cp1252"
             text = f"The text was read as {ENCODINGS[encoding]}. If letters look wrong, choose another encoding."
-            notes.append(offer(text, f"Read as {ENCODINGS[other]}", encoding=other))
+            notes.append(offer(text, f"Read as {ENCODINGS[other]}", code="encoding", encoding=other))
     text_bytes, lost = _transcode(content, encoding)
     if lost:
         text = f"Some characters are not valid {ENCODINGS.get(encoding, encoding)} and show as �. Try another encoding."
-        notes.append(ReadingNote(text, warning=True))
+        notes.append(ReadingNote(text, warning=True, code="lost_characters"))
     # A NUL may pad a cell, but many other control characters mean a binary file.
     start = text_bytes[:_SAMPLE]
     if len(re.findall(rb"[\x02-\x08\x0e-\x19]", start)) > len(start) / 50:

@@ -15,11 +15,11 @@ import pyarrow.csv
 
 from regression.messages import RegressionError, row_listing
 from regression.reading import separator
-from regression.reading.cells import PADDING, Cells, Grid
+from regression.reading.cells import Cells, Grid
 from regression.reading.decoding import to_utf8
 from regression.reading.formats import check_width
 from regression.reading.kinds import Row, is_value
-from regression.reading.layout import HEAD_ROWS, find_layout
+from regression.reading.layout import HEAD_ROWS, find_layout, trimmed_rows, untrimmed
 from regression.reading.preparation import Preparation
 from regression.reading.quoting import has_simple_quotes, line_pieces, mend_quotes, swallowed_rows
 from regression.reading.ragged import align_names, assemble
@@ -48,20 +48,23 @@ def read_delimited(content: bytes, preparation: Preparation) -> Grid:
         dialect = replace(dialect, spans_lines=True)
 
     head, starts = _read_head(text, dialect, max(preparation.header_row or 0, preparation.first_data_row or 0))
-    layout = find_layout(head, preparation)
+    rows = trimmed_rows(head)
+    layout = find_layout(rows, preparation)
     first = layout.first_data_row
-    body = [row for row in head[first - 1 :] if any(row)]
+    body = [row for row in rows[first - 1 :] if any(row)]
     width = separator.usual_width(body)
     names, row_names = align_names(layout.names, body, width, preparation, notes)
     parts = _parse(text, starts[first - 1], dialect, width, first)
-    cells, uneven = assemble(parts, len(names) or width, dialect.hides_blanks, preparation, notes)
+    cells, short, long = assemble(parts, len(names) or width, dialect.hides_blanks, preparation, notes)
 
     if mended := [row for row in mended if row >= first]:
-        notes.append(ReadingNote(f"A quotation mark is out of place in {row_listing(mended)}. Check the values.", True))
+        said = f"A quotation mark is out of place in {row_listing(mended)}. Check the values."
+        notes.append(ReadingNote(said, warning=True, code="misplaced_quote", rows=mended))
     if dialect.spans_lines:
         notes += swallowed_rows(cells, dialect.delimiter)
     choices = {"encoding": encoding, "delimiter": delimiter, "row_names": row_names, **layout.choices}
-    return Grid(names, cells, layout.notes + notes, choices, uneven=uneven)
+    headers = untrimmed(names, head, layout.header_row)
+    return Grid(names, headers, cells, layout.notes + notes, choices, short=short, long=long)
 
 
 def _is_wrapped(lines: list[str], preparation: Preparation, notes: list[ReadingNote]) -> bool:
@@ -75,7 +78,7 @@ def _is_wrapped(lines: list[str], preparation: Preparation, notes: list[ReadingN
         return False
     if preparation.delimiter is None:
         text = "Each line is quoted as a whole, but has a separator inside. It was split into columns."
-        notes.append(offer(text, "Read as one column", delimiter="\t"))
+        notes.append(offer(text, "Read as one column", code="quoted_lines", delimiter="\t"))
     return True
 
 
@@ -114,7 +117,7 @@ def _read_head(text: bytes, dialect: _Dialect, beyond: int) -> tuple[list[Row], 
     reader = csv.reader(lines(), delimiter=dialect.delimiter, quotechar='"' if dialect.quotes else None)
     for row in islice(reader, beyond + HEAD_ROWS):
         check_width(len(row) - (row[-1:] == [""]))
-        rows.append([cell.strip(PADDING) for cell in row])
+        rows.append(row)
         starts.append(position)
         if position > _BLOCK // 4 and len(rows) > beyond + 20:
             break

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Container
 
 import numpy as np
 import pandas as pd
 
-from regression.messages import counted, listing
-from regression.reading.table import ReadingNote, column_type, offer
+from regression.messages import counted, quoted
+from regression.reading.preparation import Preparation
+from regression.reading.table import ReadingNote, kind_of, offer
 
 _SAMPLE = 2000
 _CODE = re.compile(r"-(9+|9{2,}\.9+|[1278]00+|7{3,}|8{3,}|1|32768)|9{2,}(\.9+)?|9{2,}[78]")
@@ -19,14 +21,16 @@ _TIME_NAME = re.compile(r"(?i)year|month|week|day|time|period|trend|^t$|^x$")
 _CALENDAR_NAME = re.compile(r"(?i)hour|^hr$|month|mnth|weekday|day.?of.?week")
 
 
-def missing_code_hints(data: pd.DataFrame) -> list[ReadingNote]:
-    """A note for each value such as -999 that lies far outside the rest of its columns."""
+def missing_code_hints(data: pd.DataFrame, columns: Container[str] | None = None) -> list[ReadingNote]:
+    """A note for each value such as -999 that lies far outside the rest of its column, in `columns` or in all."""
     numbers = data.select_dtypes("number")
     found: dict[float, list[str]] = defaultdict(list)
     for name, series in numbers.items():
+        if columns is not None and name not in columns:
+            continue
         for code in (series.min(), series.max()):
             if _CODE.fullmatch(f"{code:.15g}") and _stands_apart(series.to_numpy(), code):
-                found[code].append(name)
+                found[code].append(str(name))
     return [_missing_code_hint(numbers, code, names) for code, names in found.items()]
 
 
@@ -42,27 +46,32 @@ def _stands_apart(values: np.ndarray, code: float) -> bool:
 
 
 def _missing_code_hint(numbers: pd.DataFrame, code: float, names: list[str]) -> ReadingNote:
-    counts = (numbers == code).sum()
+    is_code = numbers == code
+    counts = is_code.sum()
     shown, cells = f"{code:.15g}", counts[names].sum()
     text = (
-        f"{shown} fills {counted(cells, 'cell')} of {listing([f'“{name}”' for name in names])} and is far from the "
-        "other values. It may be a code for missing."
+        f"{shown} fills {counted(cells, 'cell')} of {quoted(names)} and is far from the other values. "
+        "It may be a code for missing."
     )
+    is_ordinary_elsewhere = cells < counts.sum()
+    if is_ordinary_elsewhere:
+        change = Preparation().changed(column_missing_codes=dict.fromkeys(names, shown))
+    else:
+        change = Preparation(missing_codes=(shown,))
+    # A frame that was not read from a file may have labels in place of row numbers.
+    rows = numbers.index[is_code[names].any(axis=1)] if numbers.index.dtype.kind == "i" else ()
     label = f"Treat {shown} as missing"
-    if cells == counts.sum():
-        return offer(text, label, warning=True, missing_codes=[shown])
-    # Elsewhere in the table it is an ordinary value.
-    return offer(text, label, warning=True, column_missing_codes=dict.fromkeys(names, shown))
+    return ReadingNote(text, True, label, change, code="missing_code", columns=tuple(names), rows=rows)
 
 
 def may_be_category(series: pd.Series) -> bool:
     """Whether a column is whole numbers with few, repeated values. Two values fit the same either way."""
-    if column_type(series) != "number":
+    if kind_of(series) != "number":
         return False
     most = 24 if _CALENDAR_NAME.search(str(series.name)) else 12
     if series.head(_SAMPLE).nunique() > most:
         return False
-    values = series.dropna().unique()
+    values = pd.to_numeric(series.dropna()).unique()
     return bool(2 < len(values) <= min(most, series.count() / 3) and (values % 1 == 0).all())
 
 
@@ -72,6 +81,8 @@ def category_hints(data: pd.DataFrame) -> list[ReadingNote]:
             f"“{name}” has only {series.nunique()} different whole numbers. If they are codes or points in a cycle, "
             "they work better as categories.",
             "Treat as categories",
+            code="may_be_category",
+            columns=(str(name),),
             column_types={name: "text"},
         )
         for name, series in data.items()
@@ -81,7 +92,9 @@ def category_hints(data: pd.DataFrame) -> list[ReadingNote]:
 
 def is_identifier(series: pd.Series) -> bool:
     """Whether a column names its rows instead of measuring them: unique text, a row counter, or a name like id."""
-    kind, name, values = column_type(series), str(series.name), series.dropna()
+    kind, name, values = kind_of(series), str(series.name), series.dropna()
+    if kind == "number":
+        values = pd.to_numeric(values)
     head = values.head(_SAMPLE)
     if kind == "date" or head.empty or (kind == "number" and (head % 1 != 0).any()):
         return False
@@ -112,7 +125,8 @@ def _agree(a: pd.Series, b: pd.Series) -> bool | None:
     a, b = a[shared], b[shared]
     if len(a) < 3:
         return None
-    if column_type(a) == column_type(b) == "number":
+    if kind_of(a) == kind_of(b) == "number":
+        a, b = pd.to_numeric(a), pd.to_numeric(b)
         if a.min() == a.max() or b.min() == b.max():
             return None
         # Loose enough for a copy that was rounded after a change of units.

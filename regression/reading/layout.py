@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
-from regression.messages import RegressionError, listing, row_listing
-from regression.reading.cells import spread
+from regression.messages import RegressionError, quoted, row_listing
+from regression.reading.cells import PADDING, spread
 from regression.reading.kinds import Profile, Row, filled, is_value, kind_of
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
@@ -51,18 +51,33 @@ def find_layout(rows: list[Row], preparation: Preparation) -> Layout:
         text = f"{where}. Text above that ({row_listing(above)}) is not data."
         is_table = sum(head.profile.values(rows[row - 1]) > 1 for row in above) > 2
         other = head.wide[0] + 1 if is_table else above[-1]
-        notes.append(offer(text, f"Take the names from row {other}", warning=is_table, header_row=other))
+        label = f"Take the names from row {other}"
+        notes.append(offer(text, label, code="titles", rows=above, warning=is_table, header_row=other))
     if header_row and (between := [at + 1 for at in range(header_row, first - 1) if any(rows[at])]):
-        shown = listing([f"“{cell}”" for cell in rows[between[0] - 1] if cell], 3)
+        shown = quoted(filter(None, rows[between[0] - 1]), 3)
         text = f"Left out as units or a second header: {row_listing(between)} ({shown})."
-        notes.append(offer(text, "Read as data", first_data_row=header_row + 1))
+        notes.append(offer(text, "Read as data", code="second_header", rows=between, first_data_row=header_row + 1))
     if preparation.header_row is None and not header_row:
         text = f"Row {first} looks like data, not column names, so the columns are numbered."
-        notes.append(offer(text, f"Take the names from row {first}", warning=True, header_row=first))
+        label = f"Take the names from row {first}"
+        notes.append(offer(text, label, code="no_header", rows=[first], warning=True, header_row=first))
     elif preparation.header_row is None and head.profile.values(names) > len(head.profile.labels(names)):
         text = f"Row {header_row} was taken as the column names, although many of them are numbers."
-        notes.append(offer(text, "Read it as data", header_row=0))
+        label, is_guess = "Read it as data", not head._names_years(names)
+        notes.append(offer(text, label, code="numeric_header", rows=[header_row], warning=is_guess, header_row=0))
     return Layout(names, header_row, first, notes)
+
+
+def trimmed_rows(rows: list[Row]) -> list[Row]:
+    return [[cell.strip(PADDING) for cell in row] for row in rows]
+
+
+def untrimmed(names: list[str], rows: list[Row], header_row: int) -> list[str]:
+    """Each name as its cell has it. One that was joined from two rows stays as it is."""
+    spellings: dict[str, list[str]] = {}
+    for cell in rows[header_row - 1] if header_row else ():
+        spellings.setdefault(cell.strip(PADDING), []).append(cell)
+    return [spellings[name].pop(0) if spellings.get(name) else name for name in names]
 
 
 def _is_detail(row: Row) -> bool:

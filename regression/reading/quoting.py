@@ -93,5 +93,5 @@ def swallowed_rows(cells: Cells, delimiter: str) -> list[ReadingNote]:
         # Such a cell holds a row's worth of separators for each line break.
         if len(rows := cells.rows[(breaks > 0) & (separators >= breaks * max(1, len(cells.columns) - 1))]):
             text = f"A quoted cell in {row_listing(rows)} runs over lines that look like rows of their own."
-            return [offer(text, "Ignore quotation marks", warning=True, quotes=False)]
+            return [offer(text, "Ignore quotation marks", code="swallowed_rows", rows=rows, warning=True, quotes=False)]
     return []

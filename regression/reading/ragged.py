@@ -39,16 +39,16 @@ def align_names(
         text = f"The header has {counted(len(names), 'name')} for {width} columns, so the "
         text += "first column was taken as row names, as R writes them." if row_names else "last has no name."
         label = f"Start the names at the {'first' if row_names else 'second'} column"
-        notes.append(offer(text, label, warning=not (row_names and counts), row_names=not row_names))
+        notes.append(offer(text, label, code="row_names", warning=not (row_names and counts), row_names=not row_names))
     return ([""] * row_names + names + [""] * width)[:width], row_names
 
 
 def assemble(
     parts: list[Cells], width: int, hides_blanks: bool, preparation: Preparation, notes: list[ReadingNote]
-) -> tuple[Cells, list[int]]:
-    """Joins the rows of each length, the usual length first. Also lists those padded or trimmed to `width`."""
+) -> tuple[Cells, list[int], list[int]]:
+    """Joins the rows of each length, the usual length first. Also lists those padded, and those cut, to `width`."""
     usual = len(parts[0].columns)
-    kept, uneven, misfits = [], [], []
+    kept, short, long, misfits = [], [], [], []
     for part in parts:
         length = len(part.columns)
         if (length > width or (hides_blanks and 1 < length < usual)) and not preparation.keep_misfits:
@@ -58,15 +58,20 @@ def assemble(
             unplaced = np.flatnonzero(np.any([text.to_numpy() for text in texts], axis=0))
             misfits += part.rows[unplaced].tolist()
             part = part.without(unplaced)
-        if length != width:
-            uneven += part.rows.tolist()
+        if length < width:
+            short += part.rows.tolist()
+        elif length > width:
+            long += part.rows.tolist()
         padding = [pa.chunked_array([pa.nulls(len(part), pa.string())])] * (width - length)
         kept.append(Cells(part.columns[:width] + padding, part.rows))
     if misfits:
+        misfits.sort()
         cause = "a gap may be a blank cell" if hides_blanks else "a separator inside a value needs quotes around it"
-        text = f"Left out {row_listing(sorted(misfits))}, where the cells do not match the {width} columns ({cause})."
-        notes.append(offer(text, "Keep, filled from the left", warning=True, keep_misfits=True))
-    return _in_order(kept), uneven
+        text = f"Left out {row_listing(misfits)}, where the cells do not match the {width} columns ({cause})."
+        notes.append(
+            offer(text, "Keep, filled from the left", code="misfits", rows=misfits, warning=True, keep_misfits=True)
+        )
+    return _in_order(kept), short, long
 
 
 def _in_order(parts: list[Cells]) -> Cells:

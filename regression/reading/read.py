@@ -5,17 +5,16 @@ import unicodedata
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain, repeat
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regression.messages import RegressionError, listing
+from regression.messages import RegressionError, quoted
 from regression.reading.cells import PADDING, Cells, Grid, trimmed
 from regression.reading.columns import Column, read_column
-from regression.reading.conventions import Conventions, fraction_notes, stray_notes, summary_notes
+from regression.reading.conventions import Conventions, fraction_notes, stray_notes, summary_notes, units_of
 from regression.reading.dates import Dates
 from regression.reading.delimited import read_delimited
 from regression.reading.formats import Source, check_width, identify, load
@@ -59,27 +58,38 @@ def read_grid(content: bytes, preparation: Preparation) -> Grid:
 
 def _named(grid: Grid) -> Grid:
     """Drops the columns that have neither name nor values, and gives the rest names of their own."""
-    written = chain(map(_tidy_name, grid.names), repeat(""))
-    kept = [
-        (name, cells) for name, cells in zip(written, grid.cells.columns, strict=False) if name or _has_values(cells)
-    ]
+    columns = grid.cells.columns
+    headers = grid.headers or [""] * len(columns)
+    tidy = [_tidy_name(name) for name in grid.names or headers]
+    kept = [at for at, cells in enumerate(columns) if tidy[at] or _has_values(cells)]
     check_width(len(kept))
-    reserved = {name for name, _ in kept}
+    names = _unique_names([tidy[at] for at in kept])
+    notes = list(grid.notes)
+    if grid.names and (renamed := tuple(name for name, at in zip(names, kept, strict=True) if name != tidy[at])):
+        text = f"Columns with a blank or repeated name are now {quoted(renamed)}."
+        notes.append(ReadingNote(text, code="renamed_columns", columns=renamed))
+    return replace(
+        grid,
+        names=names,
+        headers=[headers[at] for at in kept] if grid.names else names,
+        cells=Cells([columns[at] for at in kept], grid.cells.rows),
+        stored=[grid.stored[at] for at in kept] if grid.stored else [],
+        notes=notes,
+    )
+
+
+def _unique_names(names: list[str]) -> list[str]:
+    """A name that is made up here never takes one that a later column has."""
+    reserved = set(names)
     copies: Counter[str] = Counter()
-    names: dict[str, pa.ChunkedArray] = {}
-    renamed = []
-    for position, (name, cells) in enumerate(kept, 1):
+    taken: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
         unique = base = name or f"Column {position}"
-        while unique in names or (unique != name and unique in reserved):
+        while unique in taken or (unique != name and unique in reserved):
             copies[base] += 1
             unique = f"{base} ({copies[base] + 1})"
-        names[unique] = cells
-        if unique != name and grid.names:
-            renamed.append(f"“{unique}”")
-    notes = [ReadingNote(f"Columns with a blank or repeated name are now {listing(renamed)}.")] if renamed else []
-    return replace(
-        grid, names=list(names), cells=Cells(list(names.values()), grid.cells.rows), notes=grid.notes + notes
-    )
+        taken[unique] = None
+    return list(taken)
 
 
 def _tidy_name(name: str) -> str:
@@ -95,10 +105,12 @@ def _has_values(cells: pa.ChunkedArray) -> bool:
 def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Table:
     """Empties the grid as it goes, to free memory. What the file leaves open is settled as in the choices `like`."""
     choices = preparation.reading().changed(**grid.choices)
+    grid.stored.clear()
     columns = _read_columns(grid, choices)
     conventions = Conventions(columns, choices, like)
     levels = [column.content.levels for column in columns if isinstance(column.content, Text)]
-    data, notes = {}, list(grid.notes)
+    data: dict[str, Any] = {}
+    notes = list(grid.notes)
     for column in columns:
         name, content = column.name, column.content
         if isinstance(content, Numbers):
@@ -106,17 +118,18 @@ def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Tab
         elif isinstance(content, Dates):
             data[name], said = conventions.dates(name, content)
         else:
-            data[name], said = finish_text(name, content, conventions.markers, levels, choices)
+            data[name], said = finish_text(name, content, grid.cells.rows, conventions.markers, levels, choices)
         notes += [*filter(None, [column.note]), *said, *stray_notes(column, grid.cells.rows)]
         notes += fraction_notes(column, grid.cells.rows)
     notes += summary_notes(columns)
-    if absent := [f"“{name}”" for name, _ in choices.column_types if name not in data]:
-        notes.append(ReadingNote(f"A type was chosen for {listing(absent)}, but the file has no such column."))
+    if absent := tuple(name for name, _ in choices.column_types if name not in data):
+        text = f"A type was chosen for {quoted(absent)}, but the file has no such column."
+        notes.append(ReadingNote(text, code="absent_column", columns=absent))
     decimal = conventions.decimal
     own_marks = {name: mark for name, mark in conventions.column_decimals.items() if mark != decimal}
     choices = choices.changed(decimal=decimal, column_decimals=own_marks, day_first=conventions.day_first)
     frame = pd.DataFrame(data, index=pd.Index(grid.cells.rows, name="row"), copy=False)
-    return Table(frame, tuple(notes), choices, grid.sheets, len(frame))
+    return Table(frame, tuple(notes), choices, grid.sheets, len(frame), units_of(columns))
 
 
 def _read_columns(grid: Grid, choices: Preparation) -> list[Column]:

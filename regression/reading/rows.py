@@ -38,19 +38,31 @@ def keep_cases(grid: Grid, preparation: Preparation) -> Grid:
     cells, notes = grid.cells, list(grid.notes)
     cells = cells.without(_rows_equal_to(cells, []))
     if any(grid.names) and len(repeats := _rows_equal_to(cells, grid.names)) and len(cells.columns) > 1:
-        notes.append(ReadingNote(f"The header appears again in {row_listing(cells.rows[repeats])}; it was left out."))
+        text = f"The header appears again in {row_listing(cells.rows[repeats])}; it was left out."
+        notes.append(ReadingNote(text, code="repeated_header", rows=cells.rows[repeats]))
         cells = cells.without(repeats)
     if len(cells) > 1:
         profile = Profile(cells.part(0, min(_TYPICAL, (len(cells) + 1) // 2)).to_lists())
         if not preparation.keep_footnotes and (count := _count_footnotes(cells, profile)):
-            text = f"Left out as notes below the table: {row_listing(cells.rows[-count:])}."
-            notes.append(offer(text, "Keep as data", keep_footnotes=True))
+            below = cells.part(len(cells) - count, len(cells))
+            text = f"Left out as notes below the table: {row_listing(below.rows)}."
+            may_be_cases = any(map(profile.values, below.to_lists()))
+            notes.append(
+                offer(
+                    text, "Keep as data", code="footnotes", rows=below.rows, warning=may_be_cases, keep_footnotes=True
+                )
+            )
             cells = cells.part(0, len(cells) - count)
         if not preparation.keep_totals:
             cells = _drop_totals(cells, profile, notes)
-    if len(grid.uneven) and len(uneven := np.intersect1d(grid.uneven, cells.rows, assume_unique=True)):
-        text = f"The number of cells differs from the header's in {row_listing(uneven)}."
-        notes.append(ReadingNote(f"{text} The values there were filled in from the left."))
+    if (grid.short or grid.long) and len(uneven := cells.rows[np.isin(cells.rows, [*grid.short, *grid.long])]):
+        text = (
+            f"The number of cells differs from the header's in {row_listing(uneven)}. "
+            "The values there were filled in from the left."
+        )
+        # Blank cells to spare leave no doubt about where the values belong.
+        is_guess = preparation.keep_misfits or bool(np.isin(uneven, grid.short).any())
+        notes.append(ReadingNote(text, is_guess, code="uneven_rows", rows=uneven))
     return replace(grid, cells=cells, notes=notes)
 
 
@@ -108,7 +120,8 @@ def _drop_totals(cells: Cells, profile: Profile, notes: list[ReadingNote]) -> Ce
         if sure or (sure is not None and start):
             label = f" (“{_label(row)}”)" if _label(row) else ""
             text = f"Left out as totals of the other rows: {row_listing(cells.rows[start:stop])}{label}."
-            notes.append(offer(text, "Keep as data", warning=not sure or not label, keep_totals=True))
+            rows, is_guess = cells.rows[start:stop], not sure or not label
+            notes.append(offer(text, "Keep as data", code="totals", rows=rows, warning=is_guess, keep_totals=True))
             return rest
     return cells
 

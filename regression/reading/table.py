@@ -1,12 +1,27 @@
 """A file once read, and the notes on how it was read."""
 
-from dataclasses import dataclass
-from typing import Any
+from array import array
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
+from pandas.api import types
 
-from regression.messages import Note
+from regression.messages import Note, RegressionError
 from regression.reading.preparation import Preparation
+
+Kind = Literal["number", "date", "text"]
+
+_KIND_OF_OBJECTS: dict[str, Kind] = {
+    **dict.fromkeys(("floating", "integer", "mixed-integer-float", "decimal", "empty"), "number"),
+    **dict.fromkeys(("date", "datetime", "datetime64"), "date"),
+}
+
+# The codes of notes whose rows are in the table although they may not belong there, and of those whose rows are not.
+ROWS_KEPT = frozenset({"kept_totals", "uneven_rows", "misplaced_quote"})
+ROWS_LEFT_OUT = frozenset({"titles", "second_header", "repeated_header", "misfits", "footnotes", "totals"})
 
 
 @dataclass(frozen=True)
@@ -16,13 +31,26 @@ class ReadingNote(Note):
     label: str | None = None
     change: Preparation | None = None
 
+    def __post_init__(self) -> None:
+        # As compact as a NumPy array, but `==` and `if` work as they do on a list.
+        object.__setattr__(self, "rows", array("q", np.asarray(self.rows, np.int64).tobytes()))
+
     def apply(self, preparation: Preparation) -> Preparation:
         return preparation if self.change is None else preparation.extended(self.change)
 
 
-def offer(text: str, label: str, *, warning: bool = False, **change: Any) -> ReadingNote:
+def offer(
+    text: str,
+    label: str,
+    *,
+    code: str,
+    columns: tuple[str, ...] = (),
+    rows: Collection[int] = (),
+    warning: bool = False,
+    **change: Any,
+) -> ReadingNote:
     """A note whose button sets the given Preparation options."""
-    return ReadingNote(text, warning, label, Preparation(**change))
+    return ReadingNote(text, warning, label, Preparation(**change), code=code, columns=columns, rows=rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +60,25 @@ class Table:
     choices: Preparation  # the reading options as used; None where the format has no such thing
     sheets: tuple[str, ...]  # empty unless the file is a workbook
     rows_read: int  # before filters and exclusions
+    units: Mapping[str, str] = field(default_factory=dict)  # by column, the sign dropped from its numbers, such as %
 
 
-def column_type(series: pd.Series) -> str:
-    """'number', 'date' or 'text'."""
-    return {"f": "number", "i": "number", "u": "number", "M": "date"}.get(series.dtype.kind, "text")
+def kind_of(column: pd.Series) -> Kind:
+    dtype = column.dtype
+    if dtype.kind in "iufm":
+        return "number"
+    if dtype.kind == "M":
+        return "date"
+    if dtype.kind == "c":
+        raise RegressionError(f"“{column.name}” holds complex numbers, which cannot be modelled.")
+    if types.is_object_dtype(dtype):
+        return _KIND_OF_OBJECTS.get(types.infer_dtype(column), "text")
+    return "number" if types.is_numeric_dtype(dtype) and not types.is_bool_dtype(dtype) else "text"
+
+
+column_type = kind_of
+
+
+def count_levels(codes: np.ndarray, levels: int = 0) -> np.ndarray:
+    """How many rows have each code, for at least `levels` codes. A missing value, coded -1, is not counted."""
+    return np.bincount(codes.astype(np.intp) + 1, minlength=levels + 1)[1:]

@@ -1,6 +1,5 @@
 """Excel, OpenDocument and Parquet files to cells."""
 
-import datetime
 import io
 
 import numpy as np
@@ -17,13 +16,16 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from regression.messages import RegressionError, listing, unknown_name
-from regression.reading.cells import PADDING, Cells, Grid
+from regression.messages import RegressionError, listing, quoted, unknown_name
+from regression.reading.cells import Cells, Grid
 from regression.reading.formats import broken_workbook, check_size, check_width, too_large
 from regression.reading.kinds import Row, is_value
-from regression.reading.layout import HEAD_ROWS, find_layout
+from regression.reading.layout import HEAD_ROWS, find_layout, trimmed_rows, untrimmed
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
+from regression.reading.written import cell_text
+
+_FIRST_PARQUET_ROW = 2  # row 1 would be the header in a spreadsheet
 
 
 def read_workbook(content: bytes, preparation: Preparation) -> Grid:
@@ -46,19 +48,19 @@ def read_workbook(content: bytes, preparation: Preparation) -> Grid:
             raise too_large(" once unpacked") from error
         raise broken_workbook() from error
     count = HEAD_ROWS + max(preparation.header_row or 0, preparation.first_data_row or 0)
-    head: list[Row] = [[(_written(value) or "").strip(PADDING) for value in row] for row in values[:count]]
-    layout = find_layout(head, preparation)
+    head: list[Row] = [[_written(value) or "" for value in row] for row in values[:count]]
+    layout = find_layout(trimmed_rows(head), preparation)
     first = layout.first_data_row
-    columns = [
-        pa.chunked_array([list(map(_written, column))], pa.string())
-        for column in zip(*values[first - 1 :], strict=True)
-    ]
+    stored = list(zip(*values[first - 1 :], strict=True))
+    columns = [pa.chunked_array([list(map(_written, column))], pa.string()) for column in stored]
     notes = list(layout.notes)
     if others:
-        text = f"The sheet “{sheet.name}” was read. The workbook also has {listing([f'“{name}”' for name in others])}."
-        notes.insert(0, offer(text, f"Read “{others[0]}”", sheet=others[0]))
+        text = f"The sheet “{sheet.name}” was read. The workbook also has {quoted(others)}."
+        notes.insert(0, offer(text, f"Read “{others[0]}”", code="sheet", sheet=others[0]))
     choices = {"sheet": sheet.name, **layout.choices}
-    return Grid(layout.names, Cells(columns, np.arange(first, len(values) + 1)), notes, choices, sheets)
+    headers = untrimmed(layout.names, head, layout.header_row)
+    cells = Cells(columns, np.arange(first, len(values) + 1))
+    return Grid(layout.names, headers, cells, notes, choices, sheets, stored=stored, first_stored_row=first)
 
 
 def _choose_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
@@ -82,10 +84,7 @@ def _written(value: object) -> str | None:
     if type(value) is float:
         text = repr(value).removesuffix(".0")
         return f"{text}0" if text[-4:-3] == "." and 1 <= abs(value) < 1000 else text  # 1.234 is no thousand here
-    if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(value) or None
+    return cell_text(value)
 
 
 def read_parquet(content: bytes) -> Grid:
@@ -108,12 +107,15 @@ def read_parquet(content: bytes) -> Grid:
         raise RegressionError("This Parquet file is damaged or incomplete. Export it again.") from error
     columns = {at: flat for at in named if (flat := _flat(table.column(at))) is not None}
     notes = []
-    if nested := [f"“{name}”" for at, name in named.items() if at not in columns]:
-        notes.append(ReadingNote(f"Left out {listing(nested)}: lists and binary values cannot be modelled."))
-    if spans := [f"“{name}”" for at, name in named.items() if pa.types.is_duration(table.field(at).type)]:
-        notes.append(ReadingNote(f"Lengths of time in {listing(spans)} were read as days."))
-    # Row 1 would be the header in a spreadsheet.
-    return Grid([named[at] for at in columns], Cells(list(columns.values()), np.arange(table.num_rows) + 2), notes)
+    if nested := [name for at, name in named.items() if at not in columns]:
+        text = f"Left out {quoted(nested)}: lists and binary values cannot be modelled."
+        notes.append(ReadingNote(text, code="nested_columns", columns=tuple(nested)))
+    if spans := [name for at, name in named.items() if pa.types.is_duration(table.field(at).type)]:
+        text = f"Lengths of time in {quoted(spans)} were read as days."
+        notes.append(ReadingNote(text, code="durations", columns=tuple(spans)))
+    names, own = [named[at] for at in columns], [table.column(at) for at in columns]
+    cells = Cells(list(columns.values()), np.arange(table.num_rows) + _FIRST_PARQUET_ROW)
+    return Grid(names, names, cells, notes, stored=own, first_stored_row=_FIRST_PARQUET_ROW)
 
 
 def _with_periods_as_dates(table: pa.Table) -> pa.Table:

@@ -128,7 +128,7 @@ def test_new_cases_get_the_same_columns_but_no_filter():
         "day month": ["March"] * 3,
     }
     assert list(cases.original.columns) == ["shop", "code", "staff", "day"]
-    assert (list(cases.original["shop"]), list(cases.original["staff"])) == (["A", "C", "Z"], ["-1", "many", 2.5])
+    assert (list(cases.original["shop"]), list(cases.original["staff"])) == (["A", "C", "Z"], ["-1", "many", "2,5"])
 
 
 def test_new_cases_that_are_ambiguous_follow_the_original():
