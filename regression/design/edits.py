@@ -10,21 +10,29 @@ import pandas as pd
 
 from regression.design.columns import codes_of, column_in, kind_of, level_name
 from regression.design.formula import parse_formula
-from regression.design.response import is_two_valued
+from regression.design.registry import MODELS
+from regression.design.response import natural_model as natural_model
 from regression.design.spec import Factor, ModelSpec, Term, columns_of, distinct
 
 
-def natural_model(response: pd.Series) -> str:
-    return "logit" if kind_of(response) == "text" or is_two_valued(response) else "ols"
+def with_model(spec: ModelSpec, model: str) -> ModelSpec:
+    """Less the options that the new model does not take."""
+    takes = MODELS[model].options
+    return replace(
+        spec,
+        model=model,
+        response=spec.response if "transform" in takes else Factor(spec.response.column),
+        weights=spec.weights if "weights" in takes else None,
+        event=spec.event if "event" in takes else None,
+        firth=spec.firth and "firth" in takes,
+    )
 
 
 def with_response(spec: ModelSpec | None, column: str, data: pd.DataFrame) -> ModelSpec:
-    """A two-valued or text response switches to logistic regression."""
+    """The model switches to the natural one for this column."""
     spec = ModelSpec(Factor(column)) if spec is None else without_predictors(spec, column)
     spec = replace(spec, response=Factor(column), event=None, firth=False)
-    if natural_model(column_in(data, column)) == "logit":
-        return replace(spec, model="logit", weights=None)
-    return replace(spec, model="ols")
+    return with_model(spec, natural_model(column_in(data, column)))
 
 
 def with_formula(spec: ModelSpec | None, formula: str, data: pd.DataFrame) -> ModelSpec:
@@ -119,7 +127,7 @@ def as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec
     counts = np.bincount(codes[(codes >= 0) & column_in(data, spec.response.column).notna().to_numpy()])
     if not len(counts):
         return in_one_form(spec, Factor(column, categorical=True))
-    return with_baseline(spec, column, level_name(values[counts.argmax()]))
+    return with_baseline(spec, column, level_name(values[int(counts.argmax())]))
 
 
 def with_baseline(spec: ModelSpec, column: str, level: str) -> ModelSpec:

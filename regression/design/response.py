@@ -1,11 +1,13 @@
-"""The response as numbers: itself, or 1 for the event and 0 otherwise."""
+"""The response as numbers: itself, or 1 for the event and 0 otherwise. Each family chooses among these readings."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
 from regression.design.columns import answer_of, are_yes_and_no, codes_of, kind_of, level_name, numbers_of, recode
+from regression.design.registry import DEFAULT_MODEL, MODELS
 from regression.design.spec import ModelSpec
 from regression.messages import RegressionError, listing, unknown_name
 from regression.numerics.arrays import Array, scattered
@@ -17,19 +19,44 @@ class Response:
     event: str | None = None
 
 
+class ResponseRules(Protocol):
+    """What this layer asks of a family."""
+
+    def read_response(self, column: pd.Series, spec: ModelSpec) -> Response: ...
+
+    def is_natural_for(self, column: pd.Series) -> bool: ...
+
+
 def read_response(column: pd.Series, spec: ModelSpec) -> Response:
-    if spec.model == "ols" and kind_of(column) != "text":
-        return Response(numbers_of(column))
+    response = _rules(spec.model).read_response(column, spec)
+    if spec.response.transform and not spec.takes("transform"):
+        raise RegressionError(
+            f"{spec.response.text()} cannot be used for {MODELS[spec.model].outcome}. Use “{column.name}” as it is."
+        )
+    return response
+
+
+def natural_model(column: pd.Series) -> str:
+    """The model to start from: the first whose family claims this response."""
+    return next((model for model in MODELS if _rules(model).is_natural_for(column)), DEFAULT_MODEL)
+
+
+def _rules(model: str) -> ResponseRules:
+    rules: ResponseRules = MODELS[model].load()
+    return rules
+
+
+def refuse_transform(column: pd.Series, spec: ModelSpec) -> None:
     if spec.response.transform:
         raise RegressionError(f"{spec.response.text()} needs numbers, but “{column.name}” is taken as yes/no or text.")
-    if spec.model == "logit" and spec.event in (None, "1") and _is_zero_or_one(column):
+
+
+def read_events(column: pd.Series, spec: ModelSpec) -> Response:
+    """1 for the spec's event, or for the default one, and 0 for every other value."""
+    refuse_transform(column, spec)
+    if spec.event in (None, "1") and _is_zero_or_one(column):
         return Response(numbers_of(column), "1")
     names = outcomes_of(column)
-    if spec.model == "ols" and not are_yes_and_no(names):
-        raise RegressionError(
-            f"The response “{column.name}” holds text ({listing(names, 3)}), and a straight line needs numbers. "
-            "Use logistic regression for the chance of one level, or change the column's type."
-        )
     event = default_event(names) if spec.event is None else spec.event
     if event is None:
         raise RegressionError(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
+from regression.design.registry import DEFAULT_MODEL, MODELS, Option, models_taking
 from regression.messages import RegressionError, unknown_name
 
 Transform = Literal["", "log", "sqrt"]
@@ -42,7 +43,7 @@ class ModelSpec:
     intercept: bool = True
     baselines: tuple[tuple[str, str], ...] = ()  # (column, level), by column
     # The rest are options, which the formula does not hold.
-    model: Literal["ols", "logit"] = "ols"
+    model: str = DEFAULT_MODEL
     level: float = 0.95
     errors: Errors = "classical"
     weights: str | None = None
@@ -54,20 +55,26 @@ class ModelSpec:
     def __post_init__(self) -> None:
         if not isinstance(self.level, int | float) or not 0 < self.level < 1:
             raise RegressionError(f"The confidence level must lie between 0 and 1, such as 0.95; it is {self.level!r}.")
-        if self.model not in ("ols", "logit"):
-            raise unknown_name("model", str(self.model), ("ols", "logit"))
+        if self.model not in tuple(MODELS):
+            raise unknown_name("model", str(self.model), MODELS)
         if self.errors not in get_args(Errors):
             raise unknown_name("kind of errors", str(self.errors), get_args(Errors))
         if self.cluster is not None and self.errors not in ("classical", "HC1"):
             raise RegressionError(f"Choose either clustered errors or {self.errors} errors; they cannot be combined.")
-        if self.model == "ols" and (self.firth or self.event is not None):
-            raise RegressionError("An event and Firth's fit apply to logistic models only.")
-        if self.model == "logit" and self.weights is not None:
-            raise RegressionError("Weights apply to linear models only. Remove them to fit a yes/no outcome.")
+        if (self.firth and not self.takes("firth")) or (self.event is not None and not self.takes("event")):
+            raise RegressionError(f"An event and Firth's fit apply to {models_taking('firth')} models only.")
+        if self.weights is not None and not self.takes("weights"):
+            raise RegressionError(
+                f"Weights apply to {models_taking('weights')} models only. "
+                f"Remove them to fit {MODELS[self.model].outcome}."
+            )
         if self.response.column in self.predictors:
             raise RegressionError(
                 f"“{self.response.column}” is the response, so it cannot also be a predictor. Remove it on the right."
             )
+
+    def takes(self, option: Option) -> bool:
+        return option in MODELS[self.model].options
 
     @property
     def predictors(self) -> tuple[str, ...]:

@@ -4,53 +4,71 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from regression.design.coding import CodedTerm
 from regression.design.design import Design
+from regression.design.registry import model_names
 from regression.design.spec import ModelSpec
 from regression.messages import Note, RegressionError, counted, listing
+from regression.models.family import Family, Statistics, Wording
 from regression.models.inference import Uncertainty, inference_table
+from regression.models.influence import cooks_distances, room_beside
+from regression.models.redundancy import explainers, redundancy_notes
 from regression.numerics.arrays import Array, row_lengths
 from regression.numerics.least_squares import Span
 from regression.numerics.matrix import ModelMatrix
+from regression.numerics.projection import Projection
 from regression.numerics.quadratic_forms import squared_lengths
 from regression.numerics.wide import Wide
+
+MOST_COLUMNS_TO_TRY = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(ABC):
-    """The linear predictor is offset + design.matrix times `solution`, whose columns are centred, not the user's."""
+    """Arrays have an entry for each row used. Gradients are with respect to the columns of design.matrix."""
 
+    family: Family
     design: Design
-    span: Span
-    solution: Wide
-    offset: float
+    # The solver's state, for models/ alone. The linear predictor is _offset + design.matrix times _solution.
+    _span: Span
+    _solution: Wide
+    _offset: float
     uncertainty: Uncertainty
     own_notes: tuple[Note, ...]
 
     @property
-    def spec(self) -> ModelSpec:
-        return self.design.spec
-
-    @property
-    def df_residual(self) -> int:
-        return self.design.n - self.span.rank
+    @abstractmethod
+    def statistics(self) -> Statistics: ...
 
     @property
     @abstractmethod
-    def statistics(self) -> Any: ...
+    def fitted(self) -> Array:
+        """The mean response, on the modelled scale."""
 
     @property
     @abstractmethod
     def residuals(self) -> Array:
-        """The response less its fitted mean, on the rows used."""
+        """The response less its fitted mean."""
 
     @property
     @abstractmethod
-    def _observations(self) -> pd.DataFrame: ...
+    def pearson_residuals(self) -> Array:
+        """Residuals divided by the spread that the model gives their rows, so their variance is about one."""
+
+    @property
+    @abstractmethod
+    def working_weights(self) -> Array:
+        """The W of X'WX."""
+
+    @property
+    @abstractmethod
+    def scaled_deviance(self) -> float:
+        """What is left unexplained, in the units of squared Pearson residuals."""
 
     @abstractmethod
     def predict(self, new: pd.DataFrame, original_units: bool = False, *, flags: bool = True) -> pd.DataFrame:
@@ -60,8 +78,69 @@ class Fit(ABC):
         """
 
     @abstractmethod
-    def link(self, linear: Array) -> tuple[Array, Array, Array]:
-        """The mean response at a linear predictor, and its first and second derivatives."""
+    def gain_over(self, smaller: Self) -> float:
+        """Chi-squared for the family's classical test against a nested fit on the same rows."""
+
+    @abstractmethod
+    def fit_lost_without(self, terms: list[CodedTerm]) -> float:
+        """The drop in the family's R² when these terms are removed."""
+
+    @abstractmethod
+    def _studentized(self, standardised: Array) -> Array:
+        """From standardised Pearson residuals, each row's residual as if it had been left out of the fit."""
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.design.spec
+
+    @property
+    def formula(self) -> str:
+        return self.spec.formula
+
+    @property
+    def wording(self) -> Wording:
+        return self.family.wording.about(self.design)
+
+    @property
+    def rank(self) -> int:
+        return self._span.rank
+
+    @property
+    def estimated(self) -> Array:
+        """(p,): False for each redundant coefficient."""
+        return self._span.kept
+
+    @property
+    def has_constant(self) -> bool:
+        """Whether the terms span a constant, as an intercept or a full set of dummies does."""
+        return self._span.constant is not None
+
+    @property
+    def df_model(self) -> int:
+        return self.rank - self.has_constant
+
+    @property
+    def df_residual(self) -> int:
+        return self.design.n - self.rank
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether no scatter is left."""
+        return False
+
+    @property
+    def uses_wald_tests(self) -> bool:
+        """Classical tests assume classical errors and no penalty."""
+        return self.spec.is_robust or self.spec.firth
+
+    @property
+    def test_name(self) -> str:
+        return "Wald" if self.uses_wald_tests else self.family.classical_test
+
+    @property
+    def linear_unit(self) -> float:
+        """The size of an ordinary difference in the linear predictor."""
+        return 1.0
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -73,55 +152,82 @@ class Fit(ABC):
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        return (*self.design.notes, *self._redundancy_notes(), *self.own_notes, *self._blindness_notes())
+        redundancies = redundancy_notes(self.design, self._span)
+        return (*self.design.notes, *redundancies, *self.own_notes, *self._blindness_notes())
+
+    @cached_property
+    def projection(self) -> Projection:
+        return Projection(self.design.matrix, self._span.root, self.working_weights)
+
+    @cached_property
+    def leverage(self) -> Array:
+        return self.projection.leverages()
+
+    @property
+    def contributions(self) -> Array:
+        """(p,): the length of each column's part in the linear predictor."""
+        return np.asarray(np.abs(self._solution.high) * self._span.lengths)
 
     def __repr__(self) -> str:
-        lines = [f"{self.spec.model}: {self.spec.formula}", repr(self.coefficients), *map(str, self.notes)]
+        lines = [f"{self.spec.model}: {self.formula}", repr(self.coefficients), *map(str, self.notes)]
         return "\n".join(lines)
 
     def linear(self, matrix: ModelMatrix) -> Array:
         """The linear predictor for the rows of this design's matrix, or of one for new cases."""
-        return matrix.times(self.solution.high) + self.offset
+        return self.linear_change(matrix) + self._offset
+
+    def linear_change(self, rows: ModelMatrix | Array) -> Array:
+        """The linear predictor up to a constant: exact for slopes and differences, and losing no digits to it."""
+        coefficients = self._solution.high
+        return rows.times(coefficients) if isinstance(rows, ModelMatrix) else np.asarray(rows @ coefficients)
 
     def linear_errors(self, matrix: ModelMatrix) -> Array:
         def lengths(root: Array) -> Array:
-            size = np.abs(root * self.span.lengths[:, None]).max(initial=0) or 1.0
+            size = np.abs(root * self._span.lengths[:, None]).max(initial=0) or 1.0
             return np.asarray(np.sqrt(squared_lengths(matrix, root / size)) * size)
 
         return self._errors(lengths)
 
     def determines(self, matrix: ModelMatrix) -> Array:
         """Whether each row obeys the relations among the redundant columns, as the fitted rows do."""
-        null = self.span.null
+        null = self._span.null
         if not null.size:
             return np.ones(matrix.n, dtype=bool)
-        slack = 10 * np.maximum(self.span.rounding @ np.abs(null), 1e-13)
+        slack = 10 * np.maximum(self._span.rounding @ np.abs(null), 1e-13)
         # One random mix of the relations breaks whenever any of them does.
         mix = np.random.default_rng(0).uniform(1, 2, null.shape[1])
         return np.asarray(np.abs(matrix.times(null @ (mix / slack))) <= np.sum(mix))
 
-    def infer(self, estimates: Array, gradients: Array, index: object = None) -> pd.DataFrame:
-        """Delta-method tests and intervals. `gradients` is (k, p), with respect to `solution`."""
+    def infer(self, estimates: Array, gradients: Array, index: list[str] | None = None) -> pd.DataFrame:
+        """Delta-method tests and intervals. `gradients` is (k, p)."""
         errors = self._errors(lambda root: row_lengths(gradients @ root))
-        null, lengths = self.span.null, np.where(self.span.lengths > 0, self.span.lengths, 1.0)
+        null, lengths = self._span.null, np.where(self._span.lengths > 0, self._span.lengths, 1.0)
         size = np.abs(gradients / lengths).max(axis=1, keepdims=True) * (lengths @ np.abs(null))
         undetermined = np.where((np.abs(gradients @ null) > 1e-7 * size).any(axis=1), np.nan, 0.0)
         return inference_table(estimates + undetermined, errors + undetermined, *self._reference, index)
 
-    def to_user(self, fitted: Array | Wide) -> Array:
+    def explainers_of(self, columns: range) -> Array:
+        """(p,): marks the columns from which the redundant ones among these can be worked out."""
+        return explainers(self._span, columns)
+
+    def unscaled_root(self) -> Array:
+        """(rank, rank): times its transpose, it inverts X'WX for the user's estimated coefficients."""
+        return np.asarray(self._to_user(self._span.root)[self.estimated])
+
+    def _to_user(self, fitted: Array | Wide) -> Array:
         """(p, k) in fitted columns to the user's, with redundant coefficients held at zero."""
-        basis, redundant = self.design.basis, ~self.span.kept
-        user = basis.to_user_precisely(fitted, self.span.lengths) if isinstance(fitted, Wide) else basis.to_user(fitted)
+        basis, redundant, lengths = self.design.basis, ~self.estimated, self._span.lengths
+        user = basis.to_user_precisely(fitted, lengths) if isinstance(fitted, Wide) else basis.to_user(fitted)
         if not user[redundant].any():
             return user
         # Centring x² brings in x. If x is redundant, its share moves to the columns that explain it.
-        null = basis.to_user(self.span.null)
+        null = basis.to_user(self._span.null)
         return np.asarray(user - null @ np.linalg.solve(null[redundant], user[redundant]))
 
     @cached_property
-    def user_map(self) -> Array:
-        """(p, p): the user's coefficients are this times `solution`, but for the offset."""
-        return self.to_user(np.diag(self.span.kept.astype(float)))
+    def _user_map(self) -> Array:
+        """(p, p): the user's coefficients are this times `_solution`, but for the offset."""
+        return self._to_user(np.diag(self._span.kept.astype(float)))
 
     @property
     def _reference(self) -> tuple[float, float]:
@@ -130,39 +236,30 @@ class Fit(ABC):
     @cached_property
     def _coefficients(self) -> pd.DataFrame:
         constant = self.design.basis.constant
-        solution = self.solution if constant is None or not self.offset else self.solution + self.offset * constant
-        estimates = self.to_user(solution[:, None] if solution.low.any() else solution.high[:, None])[:, 0]
-        errors = self._errors(lambda root: row_lengths(self.to_user(root)), self.uncertainty.precise_root)
-        estimates[~self.span.kept] = errors[~self.span.kept] = np.nan
+        solution = self._solution if constant is None or not self._offset else self._solution + self._offset * constant
+        estimates = self._to_user(solution[:, None] if solution.low.any() else solution.high[:, None])[:, 0]
+        errors = self._errors(lambda root: row_lengths(self._to_user(root)), self.uncertainty.precise_root)
+        estimates[~self._span.kept] = errors[~self._span.kept] = np.nan
         return inference_table(estimates, errors, *self._reference, self.design.labels)
+
+    @cached_property
+    def _observations(self) -> pd.DataFrame:
+        room = room_beside(self.leverage)
+        standardised = np.full(self.design.n, np.nan) if self.is_exact else self.pearson_residuals / np.sqrt(room)
+        return self._per_row(
+            fitted=self.fitted,
+            residual=self.residuals,
+            leverage=self.leverage,
+            studentized=self._studentized(standardised),
+            cooks_distance=cooks_distances(standardised**2, self.leverage, room, self.rank),
+        )
 
     def _errors(self, lengths_along: Callable[[Any], Array], precise_root: Wide | None = None) -> Array:
         uncertainty = self.uncertainty
         errors = lengths_along(precise_root or uncertainty.root)
         if uncertainty.blind is not None:
-            errors[uncertainty.is_blind(lengths_along(uncertainty.blind), lengths_along(self.span.root))] = np.nan
+            errors[uncertainty.is_blind(lengths_along(uncertainty.blind), lengths_along(self._span.root))] = np.nan
         return errors
-
-    def _redundancy_notes(self) -> list[Note]:
-        """A note for each term with redundant columns, naming the terms that explain them."""
-        design, notes = self.design, []
-        redundant = np.flatnonzero(~self.span.kept)
-        for term in design.terms if len(redundant) else ():
-            own = np.isin(redundant, term.columns)
-            if not own.any():
-                continue
-            involved = np.count_nonzero(self.span.null[:, own], axis=1)
-            partners = [
-                f"“{t.label}”" for t in design.terms if t.factors and t is not term and involved[t.columns].any()
-            ]
-            names = listing([f"“{design.labels[j]}”" for j in redundant[own]])
-            if partners:
-                cause = f"can be worked out from {listing(partners)}"
-            else:
-                cause = "has no rows, or adds nothing to the other levels" if term.chosen else "never varies"
-            subject = f"{names} is redundant: it" if own.sum() == 1 else f"{names} are redundant: each"
-            notes.append(Note(f"{subject} {cause}, so it gets no coefficient.", warning=True))
-        return notes
 
     def _blindness_notes(self) -> list[Note]:
         if self.uncertainty.blind is None:
@@ -175,7 +272,7 @@ class Fit(ABC):
         )
         return [Note(text, warning=True)] if names else []
 
-    def per_row(self, **columns: Array) -> pd.DataFrame:
+    def _per_row(self, **columns: Array) -> pd.DataFrame:
         """Columns for the rows used, spread over the input's index with NaN for the others."""
         values = np.full((len(columns), len(self.design.data)), np.nan)
         for line, column in zip(values, columns.values(), strict=True):
@@ -185,7 +282,20 @@ class Fit(ABC):
 
 def require_regression(fit: object) -> None:
     if not isinstance(fit, Fit):
-        raise RegressionError(f"This needs a fit from ols or logit, not a {type(fit).__name__}.")
+        raise RegressionError(f"This needs a fit from {model_names()}, not a {type(fit).__name__}.")
+
+
+def require_varying_response(design: Design) -> None:
+    if design.response.spread <= design.response.last_digit / 4:
+        raise RegressionError(
+            f"The response “{design.spec.response.column}” is constant: it has the same value in every row used, "
+            "so there is nothing to explain. Choose another response."
+        )
+
+
+def require_room_to_fit(design: Design) -> None:
+    """A narrow design may yet fit once its redundant columns are known. A wide one is not worth the attempt."""
+    require_enough_rows(design, 1 if design.matrix.p <= MOST_COLUMNS_TO_TRY else design.matrix.p)
 
 
 def require_enough_rows(design: Design, coefficients: int) -> None:

@@ -8,15 +8,13 @@ import pandas as pd
 
 from regression.design.design import build_design
 from regression.design.spec import ModelSpec
+from regression.models.family import family_named
 from regression.models.fit import Fit
-from regression.models.logit import fit_logit
-from regression.models.ols import fit_ols
 from regression.numerics.arrays import Array
 
 
 def fit_model(spec: ModelSpec, data: pd.DataFrame) -> Fit:
-    design = build_design(spec, data)
-    return fit_logit(design) if spec.model == "logit" else fit_ols(design)
+    return family_named(spec.model).fit(build_design(spec, data))
 
 
 def refit(fit: Fit, positions: Array | None = None, **changes: Any) -> Fit:
@@ -28,6 +26,6 @@ def refit(fit: Fit, positions: Array | None = None, **changes: Any) -> Fit:
     for column, level in (pair for pair in design.spec.baselines if pair[0] in design.levels):
         if positions is None or np.any(design.codes(column)[positions] == design.levels[column].baseline):
             baselines.append((column, level))
-    event = design.event if design.spec.model == "logit" else None
+    event = design.event if design.spec.takes("event") else None
     spec = replace(design.spec, **{"baselines": tuple(baselines), "event": event, **changes})
     return fit_model(spec, design.frame(positions, spec.columns))

@@ -1,9 +1,13 @@
 """Joint Wald tests, which follow whichever errors a fit uses."""
 
-import numpy as np
-from scipy.linalg import solve_triangular
+from collections.abc import Sequence
 
+import numpy as np
+from scipy.linalg import null_space, solve_triangular
+
+from regression.design.coding import CodedTerm
 from regression.models.fit import Fit
+from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array, row_lengths
 
 
@@ -12,12 +16,12 @@ def wald_statistic(fit: Fit, rows: Array, given: int = 0) -> float:
 
     `rows` is (k, p), in the fitted columns. A non-zero offset counts as part of the constant's coefficients.
     """
-    uncertainty, span = fit.uncertainty, fit.span
+    uncertainty, span = fit.uncertainty, fit._span
     if len(rows) == given or len(rows) > min(uncertainty.root.shape[1], _most_constraints(fit)):
         return np.nan
-    estimates = rows @ fit.solution.high
-    if fit.offset and span.constant is not None:
-        estimates += fit.offset * (rows @ span.constant)
+    estimates = rows @ fit._solution.high
+    if fit._offset and span.constant is not None:
+        estimates += fit._offset * (rows @ span.constant)
     loadings = rows @ uncertainty.root
     if uncertainty.blind is not None:
         blind_lengths, plain_lengths = row_lengths(rows @ uncertainty.blind), row_lengths(rows @ span.root)
@@ -35,7 +39,7 @@ def wald_statistic(fit: Fit, rows: Array, given: int = 0) -> float:
 
 def overall_wald(fit: Fit) -> float:
     """Chi-squared for: the linear predictor is a constant (or zero, if the terms span no constant)."""
-    span = fit.span
+    span = fit._span
     rows = np.eye(len(span.kept))
     tested = span.kept.copy()
     if span.constant is not None:
@@ -43,6 +47,50 @@ def overall_wald(fit: Fit) -> float:
         rows[:, pivot] -= span.constant / span.constant[pivot]
         tested[pivot] = False
     return wald_statistic(fit, rows[tested])
+
+
+def joint_test(fit: Fit, terms: list[CodedTerm], wider: Sequence[CodedTerm] = ()) -> tuple[int, float, float]:
+    """Wald's df, chi-squared and p-value for leaving out these terms, once the `wider` ones are out."""
+    given, both = _constraints(fit, list(wider)), _constraints(fit, [*wider, *live_terms(fit, terms)])
+    if len(given):
+        # Of the joint constraints, keep those that add to the wider terms' own.
+        lengths = np.where(fit._span.kept, fit._span.lengths, 1.0)
+        both = np.vstack([given, _beyond(both / lengths, given / lengths) * lengths])
+    df, chi_squared = len(both) - len(given), wald_statistic(fit, both, len(given))
+    return df, chi_squared, joint_p_value(chi_squared, df, fit.uncertainty.df)
+
+
+def live_terms(fit: Fit, terms: Sequence[CodedTerm]) -> list[CodedTerm]:
+    """A wholly redundant term counts as absent, as it does in the coefficient table."""
+    return [term for term in terms if fit._span.kept[term.columns].any()]
+
+
+def _constraints(fit: Fit, terms: list[CodedTerm]) -> Array:
+    """Independent rows that are all zero, times the fitted coefficients, when these terms can be left out."""
+    span = fit._span
+    own = np.array([j for term in terms for j in term.columns if span.kept[j]], dtype=int)
+    if not len(own):
+        return np.zeros((0, len(span.kept)))
+    # Solving for the terms' own columns cancels the offsets that centring brought in.
+    rows: Array = np.linalg.solve(fit._user_map[np.ix_(own, own)], fit._user_map[own])
+    if span.kept.all():
+        return rows
+    # A redundant column of a term that stays can stand in for one that leaves, as states do for their region.
+    staying = [j for term in live_terms(fit, fit.design.terms) if term not in terms for j in term.columns]
+    stand_ins = span.null[:, np.isin(np.flatnonzero(~span.kept), staying)]
+    overlap = rows @ stand_ins
+    if not overlap.any():
+        return rows
+    sizes = span.lengths @ np.abs(stand_ins)
+    scaled = overlap * span.lengths[own, None] / np.where(sizes > 0, sizes, 1.0)
+    free = null_space(np.where(np.abs(scaled) > 1e-9, scaled, 0.0).T, rcond=1e-9)
+    return np.asarray((free.T * span.lengths[own]) @ rows)
+
+
+def _beyond(rows: Array, within: Array) -> Array:
+    """Rows that, with `within`, span what `rows` span."""
+    rows, within = (part / np.linalg.norm(part, axis=1, keepdims=True) for part in (rows, within))
+    return np.asarray(np.linalg.svd(rows @ within.T)[0][:, len(within) :].T @ rows)
 
 
 def _most_constraints(fit: Fit) -> float:

@@ -31,13 +31,21 @@ def critical_value(level: float, df: float) -> float:
     return float(-special.stdtrit(df, (1 - level) / 2))
 
 
-def inference_table(estimates: Array, errors: Array, df: float, level: float, index: object = None) -> pd.DataFrame:
+def inference_table(
+    estimates: Array, errors: Array, df: float, level: float, index: list[str] | None = None
+) -> pd.DataFrame:
     """An error of zero, as in an exact fit, leaves no test."""
     statistics = estimates / np.where(errors > 0, errors, np.nan)
     margins = critical_value(level, df) * errors
     columns = estimates, errors, statistics, 2 * special.stdtr(df, -np.abs(statistics))
     values = np.array([*columns, estimates - margins, estimates + margins])
     return pd.DataFrame(values.T, index=index, columns=COLUMNS, copy=False)
+
+
+def as_ratios(table: pd.DataFrame) -> pd.DataFrame:
+    """The estimate and interval of an inference table on a log scale, as multiples."""
+    with np.errstate(over="ignore"):
+        return pd.DataFrame(np.exp(table[["estimate", "conf_low", "conf_high"]]))
 
 
 def joint_p_value(chi_squared: float, df: int, df_residual: float) -> float:

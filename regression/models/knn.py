@@ -74,8 +74,10 @@ class KnnFit:
     def notes(self) -> tuple[Note, ...]:
         terms = self.design.terms
         shaped = [f"“{t.label}”" for t in terms if len(t.factors) > 1 or any(f.text() != f.column for f in t.factors)]
+        if not shaped:
+            return self.design.notes
         unused = Note(f"KNN finds its own shape, so it uses the columns behind {listing(shaped)} as they are.")
-        return (*self.design.notes, *[unused] * bool(shaped))
+        return (*self.design.notes, unused)
 
     def __repr__(self) -> str:
         return "\n".join([f"knn, K = {self.k}: {self.design.spec.formula}", *map(str, self.notes)])

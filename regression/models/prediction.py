@@ -60,7 +60,7 @@ def _flag(fit: Fit, cases: Cases, scored: Array) -> None:
     if len(design.spec.predictors) < 2:
         return
     # Leverage beyond any fitted row's; a few extreme rows, such as one-row levels, must not hide it.
-    seen = squared_lengths(design.matrix.subset(scattered(design.n, FLAG_SAMPLE)), fit.span.root)
+    seen = squared_lengths(design.matrix.subset(scattered(design.n, FLAG_SAMPLE)), fit._span.root)
     limit = min(seen.max(), 5 * np.quantile(seen, 0.95)) * (1 + 1e-9)
-    unusual = cases.rows[squared_lengths(cases.matrix, fit.span.root) > limit]
+    unusual = cases.rows[squared_lengths(cases.matrix, fit._span.root) > limit]
     cases.remarks.add(unusual[~cases.remarks.marked[unusual]], "This is an unusual combination of values for the data.")

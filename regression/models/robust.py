@@ -6,9 +6,11 @@ from regression.design.columns import codes_of, column_in, require_time_order
 from regression.design.design import Design
 from regression.messages import Note
 from regression.models.inference import Uncertainty
+from regression.models.influence import room_beside
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import Span
-from regression.numerics.quadratic_forms import pooled_cross_products, squared_lengths
+from regression.numerics.projection import Projection
+from regression.numerics.quadratic_forms import pooled_cross_products
 
 FEW_CLUSTERS = 20
 
@@ -26,8 +28,8 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
             text = f"“{spec.cluster}” has only {count} clusters. With under {FEW_CLUSTERS}, intervals run too narrow."
             notes.append(Note(text, warning=True))
     elif spec.errors == "HC3":
-        room = 1 - weights * squared_lengths(matrix, span.root)
-        scores, correction = scores / np.where(room > 1e-10, room, np.inf), 1.0
+        room = room_beside(Projection(matrix, span.root, weights).leverages(), unjudged=np.inf)
+        scores, correction = scores / room, 1.0
     elif spec.errors == "newey-west":
         # Rows that share a time are summed first, so their order in the file does not matter.
         groups, unit = (None, unit) if spec.time is None else (time_codes(design, spec.time), "point in time")

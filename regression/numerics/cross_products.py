@@ -20,7 +20,7 @@ def cross_products(matrix: ModelMatrix, weigh: Weigher | None) -> Array:
         for chunk in chunks:
             if weigh:
                 np.multiply(chunk.values, weigh(chunk), out=chunk.values)
-            _add_half(chunk, chunk.values, chunk.values, half)
+            add_half(chunk, chunk.values, chunk.values, half)
         return half[:-1, :-1]
 
     half = reduce(add, matrix.in_parts(add_up))
@@ -31,7 +31,7 @@ def precise_cross_products(matrix: ModelMatrix, weigh: Weigher | None) -> Wide:
     def half_of(chunk: Chunk) -> Wide:
         values, shape = Wide(chunk.values, chunk.low), (matrix.p + 1, matrix.p + 1)
         slices = (values * weigh(chunk) if weigh else values).slices(partial(_column_lengths, chunk))
-        return exact_product(lambda left, right: _add_half(chunk, left, right, np.zeros(shape)), slices, slices)
+        return exact_product(lambda left, right: add_half(chunk, left, right, np.zeros(shape)), slices, slices)
 
     half = reduce(add, matrix.in_parts(lambda chunks: reduce(add, map(half_of, chunks)), precise=True))
     return (half + half.T)[:-1, :-1]
@@ -58,7 +58,7 @@ def _column_lengths(chunk: Chunk, values: Array) -> Array:
     return lengths
 
 
-def _add_half(chunk: Chunk, left: Array, right: Array, half: Array) -> Array:
+def add_half(chunk: Chunk, left: Array, right: Array, half: Array) -> Array:
     """Add to `half` so that half + half' gains the cross-products. Its last line collects the rows in no column."""
     dense, d = chunk.dense_columns, len(chunk.dense_columns)
     # Unlike @, dot lets other threads run while it makes a small result.

@@ -1,6 +1,6 @@
 """A model matrix that is never built: it fills a cache-sized chunk of rows at a time, and keeps categories as codes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import add, mul
@@ -81,6 +81,13 @@ class Chunk:
                 result += padded[columns].T * values
         return result
 
+    def add_transposed_times(self, vector: Array, total: Array) -> None:
+        """Add X' v to a (p + 1,) total, whose last entry collects the rows in no column."""
+        d = len(self.dense_columns)
+        np.add.at(total, self.dense_columns, np.dot(self.values[:d], vector))
+        for columns, values in zip(self.sparse_columns, self.values[d:], strict=True):
+            np.add.at(total, columns, values * vector)
+
     def as_sparse(self, width: int) -> Any:
         """(m, width), in compressed rows."""
         count = self.values.shape[1]
@@ -110,6 +117,22 @@ class ModelMatrix:
         """Where the rows at these positions, among the n in use, are in the variables and codes."""
         return positions if self.rows is None else self.rows[positions]
 
+    def on_input_rows(self, values: Array) -> Array:
+        """(n,) values spread over all the input rows, with zero in those not in use."""
+        if self.rows is None:
+            return values
+        spread = np.zeros(self.length)
+        spread[self.rows] = values
+        return spread
+
+    @cached_property
+    def widest_category(self) -> Array:
+        """Marks the columns of the widest block that is kept as codes, if there is one. They share no row."""
+        marked = np.zeros(self.p, dtype=bool)
+        if coded := [block.filled for block in self.blocks if not block.is_dense]:
+            marked[max(coded, key=len)] = True
+        return marked
+
     def subset(self, positions: Array) -> "ModelMatrix":
         return replace(self, rows=self.input_rows(positions))
 
@@ -134,10 +157,7 @@ class ModelMatrix:
         def add_up(chunks: Iterator[Chunk]) -> Array:
             total = np.zeros(self.p + 1)
             for chunk in chunks:
-                d, part = len(chunk.dense_columns), vector[chunk.span]
-                np.add.at(total, chunk.dense_columns, chunk.values[:d] @ part)
-                for columns, values in zip(chunk.sparse_columns, chunk.values[d:], strict=True):
-                    np.add.at(total, columns, values * part)
+                chunk.add_transposed_times(vector[chunk.span], total)
             return total[:-1]
 
         return reduce(add, self.in_parts(add_up))
@@ -149,6 +169,18 @@ class ModelMatrix:
         def fill(chunks: Iterator[Chunk]) -> None:
             for chunk in chunks:
                 result[chunk.span] = function(chunk)
+
+        self.in_parts(fill)
+        return result
+
+    def map_lines(self, function: Callable[[Chunk], Sequence[Array]], count: int) -> Array:
+        """The same for a function that gives `count` arrays, joined into (count, n)."""
+        result = np.empty((count, self.n))
+
+        def fill(chunks: Iterator[Chunk]) -> None:
+            for chunk in chunks:
+                for line, values in zip(result, function(chunk), strict=True):
+                    line[chunk.span] = values
 
         self.in_parts(fill)
         return result

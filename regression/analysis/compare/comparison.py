@@ -11,14 +11,12 @@ import pandas as pd
 from regression.analysis.compare.folds import Split, Time, shared_positions, split_rows
 from regression.analysis.compare.held_out import actual_at, errors_on, sample_size
 from regression.analysis.compare.nesting import nested_test
+from regression.design.registry import MODELS, model_names
 from regression.design.variables import FUNCTIONS
 from regression.messages import Note, RegressionError, counted, listing
 from regression.models.fit import Fit
 from regression.models.fitting import refit
 from regression.numerics.arrays import Array
-
-_OLS = ("n", "df_residual", "r_squared", "adj_r_squared", "rse", "log_likelihood", "aic", "bic")
-_LOGIT = ("n", "df_residual", "mcfadden_r_squared", "tjur_r_squared", "log_likelihood", "aic", "bic")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,13 +29,13 @@ class Comparison:
     notes: tuple[Note, ...]
 
     def __repr__(self) -> str:
-        formulas = [f"{name}: {fit.spec.formula}" for name, fit in self.fits.items()]
+        formulas = [f"{name}: {fit.formula}" for name, fit in self.fits.items()]
         tables = [repr(table) for table in (self.coefficients, self.statistics, self.tests) if len(table)]
         return "\n".join([*formulas, *tables, *map(str, self.notes)])
 
 
 def compare(fits: Iterable[Fit] | Mapping[str, Fit], folds: int = 5, seed: int = 0, *, time: Time = None) -> Comparison:
-    """A mapping names the models. held_out_error is the RMSE in the response's own units, or the Brier score."""
+    """A mapping names the models. held_out_error is the family's score, in the response's own units."""
     given = _named(fits)
     designs = [fit.design for fit in given.values()]
     positions = shared_positions(designs)
@@ -72,9 +70,13 @@ def _named(fits: Iterable[Fit] | Mapping[str, Fit]) -> dict[str, Fit]:
         dict(fits) if isinstance(fits, Mapping) else {f"Model {i}": fit for i, fit in enumerate(listed, start=1)}
     )
     if not named or not all(isinstance(fit, Fit) for fit in named.values()):
-        raise RegressionError("compare needs a list of fits from ols or logit. For KNN, use compare_knn.")
-    if len({fit.spec.model for fit in named.values()}) > 1:
-        raise RegressionError("A linear and a logistic model have no likelihood in common. Compare models of one kind.")
+        raise RegressionError(f"compare needs a list of fits from {model_names()}. For KNN, use compare_knn.")
+    used = {fit.spec.model for fit in named.values()}
+    if len(used) > 1:
+        first, second, *_ = (model.adjective for name, model in MODELS.items() if name in used)
+        raise RegressionError(
+            f"A {first} and a {second} model have no likelihood in common. Compare models of one kind."
+        )
     return named
 
 
@@ -88,9 +90,12 @@ def _on_shared_rows(named: dict[str, Fit], positions: list[Array]) -> tuple[dict
             raise RegressionError(
                 f"{name} cannot be fitted to the {counted(len(own), 'shared row')}. {error}"
             ) from None
-        losses += [f"{name} loses {lost:,}"] * bool(lost)
+        if lost:
+            losses.append(f"{name} loses {lost:,}")
+    if not losses:
+        return shared, []
     text = f"The models use different rows, so they were refitted on the {len(own):,} they share: {listing(losses)}."
-    return shared, [Note(text, warning=True)] * bool(losses)
+    return shared, [Note(text, warning=True)]
 
 
 def _require_one_response(named: dict[str, Fit], positions: list[Array]) -> None:
@@ -108,16 +113,17 @@ def _statistics(named: dict[str, Fit], notes: list[Note]) -> pd.DataFrame:
     is_mixed = len({fit.spec.response.transform for fit in named.values()}) > 1
     columns = {}
     for name, fit in named.items():
-        own = {key: float(getattr(fit.statistics, key)) for key in (_OLS if fit.spec.model == "ols" else _LOGIT)}
+        keys = ("n", "df_residual", *fit.family.compared, "log_likelihood", "aic", "bic")
+        own = {key: float(getattr(fit.statistics, key)) for key in keys}
         if is_mixed:
             shift = _log_jacobian(fit)
             own |= {"log_likelihood": own["log_likelihood"] + shift}
             own |= {key: own[key] - 2 * shift for key in ("aic", "bic")}
             if np.isnan(shift):
                 notes.append(Note(f"{name} has no AIC or BIC on the response's own scale, as the response has zeros."))
-        if fit.span.constant is None:
+        if not fit.has_constant:
             # Measured from zero, so it gets a line of its own, where it cannot be ranked against the usual one.
-            own |= {f"uncentred_{key}": own.pop(key) for key in list(own) if "r_squared" in key and "tjur" not in key}
+            own |= {f"uncentred_{key}": own.pop(key) for key in fit.family.measured_from_constant}
             notes.append(Note(f"{name} has no intercept, so its R² is uncentred and is not comparable with the usual."))
         columns[name] = pd.Series(own)
     if is_mixed:

@@ -12,6 +12,7 @@ from regression.analysis.compare.folds import Split, Time, shared_positions, spl
 from regression.analysis.compare.held_out import HeldOut, actual_at, held_out, mean_at, weights_at
 from regression.analysis.compare.scores import Gap, gap, score_table, squared_errors
 from regression.messages import Note, RegressionError, counted
+from regression.models.family import Score
 from regression.models.fit import Fit, require_regression
 from regression.models.knn import KnnFit, require_predictor, require_whole
 from regression.numerics.arrays import Array
@@ -37,20 +38,24 @@ class Contest:
 
     @property
     def is_yes_no(self) -> bool:
-        return self.fit.spec.model == "logit"
+        return self.fit.family.predicts_chances
+
+    @property
+    def score(self) -> Score:
+        return self.fit.family.score
 
     @cached_property
     def curve(self) -> pd.DataFrame:
         """A row for each K: rmse, mae and r_squared, or brier, accuracy and auc."""
-        table = score_table(self.by_k, self.actual, self.weights, self.is_yes_no)
+        table = score_table(self.by_k, self.actual, self.weights, self.score.measures)
         return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="k"))
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """The same for each method."""
-        table = score_table(self.by_method, self.actual, self.weights, self.is_yes_no)
+        table = score_table(self.by_method, self.actual, self.weights, self.score.measures)
         table.index = pd.Index(METHODS, name="method")
-        if self.is_yes_no:
+        if "auc" in table:
             # The overall share ranks no row above another, though it differs a little from fold to fold.
             table.loc["mean", "auc"] = 0.5
         return table
@@ -73,7 +78,7 @@ class Contest:
     def gap(self, method: str, other: str) -> Gap:
         """One method's RMSE, or Brier score, as a multiple of another's."""
         first, second = (self._losses[:, METHODS.index(name)] for name in (method, other))
-        return gap(first, second, self.split.units, 1.0 if self.is_yes_no else 0.5)
+        return gap(first, second, self.split.units, self.score.power)
 
     @cached_property
     def _losses(self) -> Array:

@@ -73,7 +73,9 @@ def split_rows(
     require_whole("seed", seed, 0)
     generator, count = np.random.default_rng(seed), len(positions[0])
     places = np.arange(count) if count <= most_rows else np.sort(generator.choice(count, most_rows, replace=False))
-    notes = [Note(f"This uses a random {len(places):,} of the {count:,} rows, the same for all.")] * (count > most_rows)
+    notes = []
+    if count > most_rows:
+        notes.append(Note(f"This uses a random {len(places):,} of the {count:,} rows, the same for all."))
 
     def first_column(names: Sequence[str | None]) -> pd.Series | None:
         chosen = (d.frame(own[places], [n])[n] for d, own, n in zip(designs, positions, names, strict=True) if n)

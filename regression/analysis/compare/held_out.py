@@ -27,7 +27,7 @@ class HeldOut:
 
 
 def held_out_errors(fits: Sequence[Fit], folds: int = 5, seed: int = 0, time: Time = None) -> list[float]:
-    """Each model's cross-validated RMSE, or Brier score if it is logistic, with the same rows and folds for all.
+    """Each model's cross-validated error, by its family's score, with the same rows and folds for all.
 
     NaN for a model that the training rows are too few to fit.
     """
@@ -53,7 +53,7 @@ def errors_on(fits: Sequence[Fit], positions: Sequence[Array], split: Split) -> 
             )
         except RegressionError:
             error = np.nan
-        errors.append(error**2 if fit.spec.model == "logit" else error)
+        errors.append(error ** (2 * fit.family.score.power))
     return errors
 
 
@@ -83,7 +83,7 @@ def mean_at(design: Design, positions: Array) -> float:
 def _predict(fit: Fit, terms: tuple[Term, ...], train: Array, test: Array) -> HeldOut:
     """A row that the trained model cannot score is scored by one trained without the terms at fault."""
     design = fit.design
-    if not np.ptp(actual_at(design, train)) or not (terms or fit.span.constant is not None):
+    if not np.ptp(actual_at(design, train)) or not (terms or fit.has_constant):
         return HeldOut(np.full(len(test), mean_at(design, train)))
     trained = trained_on(fit, train, terms)
     cases = encode_cases(trained.design, design.frame(test, design.spec.columns))
@@ -105,7 +105,7 @@ def _predict(fit: Fit, terms: tuple[Term, ...], train: Array, test: Array) -> He
 def _undetermined(trained: Fit) -> list[Term]:
     """The last term that lost a coefficient in training, such as an interaction with an empty cell."""
     terms = [term for term in trained.design.terms if term.factors]
-    last = next((term for term in reversed(terms) if not trained.span.kept[term.columns].all()), terms[-1])
+    last = next((term for term in reversed(terms) if not trained.estimated[term.columns].all()), terms[-1])
     return [term.factors for term in terms if term is last or term.contains(last)]
 
 
@@ -114,14 +114,17 @@ def _terms_of(fit: Fit) -> tuple[Term, ...]:
 
 
 def trained_on(fit: Fit, train: Array, terms: tuple[Term, ...] | None = None) -> Fit:
-    """The model, or some of its terms, fitted to these rows for prediction alone. If they separate, by Firth's fit."""
+    """The model, or some of its terms, fitted to these rows for prediction alone, if need be by its fallback."""
     terms = _terms_of(fit) if terms is None else terms
-    intercept = fit.spec.intercept or (terms != _terms_of(fit) and fit.span.constant is not None)
+    intercept = fit.spec.intercept or (terms != _terms_of(fit) and fit.has_constant)
     changes = {"terms": terms, "intercept": intercept, "errors": "classical", "cluster": None, "time": None}
-    failure = None
-    for firth in dict.fromkeys([fit.spec.firth, fit.spec.model == "logit"]):
+    try:
+        return refit(fit, train, **changes)
+    except RegressionError as error:
+        failure = error
+    if not fit.family.fallback.items() <= fit.spec.options.items():
         try:
-            return refit(fit, train, firth=firth, **changes)
+            return refit(fit, train, **changes, **fit.family.fallback)
         except RegressionError as error:
             failure = error
     raise RegressionError(f"The model cannot be fitted once some rows are held out. {failure}")
@@ -131,9 +134,9 @@ def _expected(trained: Fit, linear: Array) -> Array:
     """Undoing a log or square root gives a median, which runs low. Squared error calls for the mean."""
     design, transform = trained.design, trained.spec.response.transform
     if not transform:
-        return trained.link(linear)[0]
+        return trained.family.mean(linear)
     inverse, everywhere = FUNCTIONS[transform].inverse, np.arange(design.n)
-    fitted = np.mean(inverse(design.y - trained.residuals) * weights_at(design, everywhere))
+    fitted = np.mean(inverse(trained.fitted) * weights_at(design, everywhere))
     if transform == "sqrt":
         return np.asarray(inverse(linear) + (mean_at(design, everywhere) - fitted))
     # A wild extrapolation should lose by a huge margin, not by an overflow.

@@ -1,7 +1,7 @@
 """Scores for held-out predictions, and how sure one can be that one method's error is below another's."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from math import sqrt
 
 import numpy as np
@@ -38,23 +38,48 @@ def squared_errors(predictions: Array, actual: Array) -> Array:
     return np.asarray(np.square(misses, out=misses))
 
 
-def score_table(predictions: Array, actual: Array, weights: Array, is_yes_no: bool) -> pd.DataFrame:
-    """A row for each column of `predictions`. `weights` average one."""
+def score_table(predictions: Array, actual: Array, weights: Array, measures: tuple[str, ...]) -> pd.DataFrame:
+    """A row for each column of `predictions`, and a column for each measure. `weights` average one."""
+    scored = _Scored(predictions, actual, weights)
+    return pd.DataFrame({measure: getattr(scored, measure)() for measure in measures})
 
-    def average(values: Array) -> Array:
-        return np.asarray(np.einsum("i,ij->j", weights, values) / len(weights))
 
-    squares, size = squared_errors(predictions, actual), _range_of(actual)
-    mse = average(squares)
-    if not is_yes_no:
-        spread = average(squared_errors(average(actual[:, None])[None], actual))[0] or np.nan
-        mae = average(np.sqrt(squares, out=squares)) * size
-        return pd.DataFrame({"rmse": np.sqrt(mse) * size, "mae": mae, "r_squared": 1 - mse / spread})
-    # Rounding restores exact ties. An even chance is half right, whichever outcome is called the event.
-    chances = predictions.round(12)
-    accuracy = average(np.sign(chances - 0.5) * (actual - 0.5)[:, None]) + 0.5
-    auc = [roc(column, actual).auc if np.ptp(actual) else np.nan for column in np.ascontiguousarray(chances.T)]
-    return pd.DataFrame({"brier": mse, "accuracy": accuracy, "auc": auc})
+class _Scored:
+    """A method for each measure that a family's Score can name."""
+
+    def __init__(self, predictions: Array, actual: Array, weights: Array) -> None:
+        self._predictions, self._actual, self._weights = predictions, actual, weights
+        self._squares, self._size = squared_errors(predictions, actual), _range_of(actual)
+
+    def rmse(self) -> Array:
+        return np.asarray(np.sqrt(self._average(self._squares)) * self._size)
+
+    def mae(self) -> Array:
+        return self._average(np.sqrt(self._squares)) * self._size
+
+    def r_squared(self) -> Array:
+        mean = self._average(self._actual[:, None])
+        spread = self._average(squared_errors(mean[None], self._actual))[0] or np.nan
+        return np.asarray(1 - self._average(self._squares) / spread)
+
+    def brier(self) -> Array:
+        return self._average(self._squares)
+
+    def accuracy(self) -> Array:
+        # An even chance is half right, whichever outcome is called the event.
+        return self._average(np.sign(self._chances - 0.5) * (self._actual - 0.5)[:, None]) + 0.5
+
+    def auc(self) -> list[float]:
+        columns = np.ascontiguousarray(self._chances.T)
+        return [roc(column, self._actual).auc if np.ptp(self._actual) else np.nan for column in columns]
+
+    @cached_property
+    def _chances(self) -> Array:
+        """Rounding restores exact ties."""
+        return self._predictions.round(12)
+
+    def _average(self, values: Array) -> Array:
+        return np.asarray(np.einsum("i,ij->j", self._weights, values) / len(self._weights))
 
 
 def gap(losses: Array, others: Array, units: Array, power: float) -> Gap:

@@ -32,11 +32,11 @@ class Collinearity(Check):
 def vif(fit: Fit) -> pd.DataFrame:
     """A row for each term: df, and Fox and Monette's generalised VIF. A redundant term has NaN."""
     require_regression(fit)
-    if not fit.spec.intercept and fit.span.constant is not None:
+    if not fit.spec.intercept and fit.has_constant:
         fit = refit(fit, intercept=True)  # The same model, in which the constant is not charged to a category.
-    terms, kept = [term for term in fit.design.terms if term.factors], fit.span.kept
+    terms, kept = [term for term in fit.design.terms if term.factors], fit.estimated
     # With V = L L' the coefficients' covariance, a term's GVIF is det(V_jj) det(inverse(V)_jj).
-    factor = fit.to_user(fit.span.root)[kept]
+    factor = fit.unscaled_root()
     factor /= row_lengths(factor)[:, None]
     inverse = np.linalg.inv(factor).T
     if fit.spec.intercept:
@@ -73,11 +73,11 @@ def check_collinearity(fit: Fit) -> Collinearity:
 
 
 def _redundant(fit: Fit, mains: dict[str, CodedTerm]) -> Collinearity | None:
-    kept, found = fit.span.kept, []
+    kept, found = fit.estimated, []
     for name, term in mains.items():
         if kept[term.columns].all():
             continue
-        involved = np.count_nonzero(fit.span.null[:, np.isin(np.flatnonzero(~kept), term.columns)], axis=1)
+        involved = fit.explainers_of(term.columns)
         if partners := tuple(other for other, own in mains.items() if other != name and involved[own.columns].any()):
             # Levels nested in another category lose a few coefficients, and the rest still mean something.
             verdict: Verdict = "caution" if kept[term.columns].any() else "problem"
@@ -122,7 +122,7 @@ def _correlations(fit: Fit, mains: dict[str, CodedTerm]) -> tuple[Array, dict[st
     roots = None if design.weights is None else np.sqrt(design.weights / design.weights.max())
     gram = cross_products(matrix, None if roots is None else lambda chunk: roots[chunk.span])
     centred = gram - np.outer(gram[-1], gram[-1] / gram[-1, -1])
-    is_live = np.append(fit.span.kept, False) & (centred.diagonal() > 1e-12 * gram.diagonal())
+    is_live = np.append(fit.estimated, False) & (centred.diagonal() > 1e-12 * gram.diagonal())
     columns: list[int] = []
     places = {}
     for name, term in mains.items():

@@ -18,22 +18,18 @@ from regression.analysis.diagnostics.checks.variance import Variance, check_vari
 from regression.analysis.diagnostics.collinearity import check_collinearity
 from regression.design import edits
 from regression.design.spec import MOST_POWER, ModelSpec
-from regression.messages import RegressionError
+from regression.messages import RegressionError, listing
 from regression.models.fit import Fit, require_regression
 from regression.models.fitting import refit
 from regression.numerics.arrays import Array
-from regression.numerics.quadratic_forms import squared_lengths
 
-WORRIES = {
-    "ols": ("linearity", "variance", "independence", "normality", "outliers", "leverage", "collinearity"),
-    "logit": ("linearity", "binned_residuals", "leverage", "collinearity", "events"),
-}
 # Mending an earlier fault often mends the later ones.
 ROOTS_FIRST = (
     *("leverage", "outliers", "linearity", "events", "binned_residuals"),
     *("collinearity", "independence", "variance", "normality"),
 )
-FEWEST_SPARE_ROWS = 6
+FEWEST_SPARE_ROWS, FEWEST_SPARE_ROWS_FOR_OUTLIERS = 6, 3
+LEAST_ROOM = 1e-6  # With a leverage nearer to 1, a row's residual is mostly rounding.
 FUNNEL_REACH, TAIL_REACH = 2, 4  # How many times the limit for outliers each may reach.
 ROWS_TO_SHOW_FUNNEL = 100
 
@@ -43,10 +39,12 @@ Checks = dict[str, Check]
 def diagnose(fit: Fit) -> Checks:
     """A check for each worry, with a `verdict` of "ok", "caution" or "problem"."""
     require_regression(fit)
+    if unknown := set(fit.family.checks) - set(ROOTS_FIRST):
+        raise NotImplementedError(f"There is no check called {listing(sorted(unknown))}.")
     checks: Checks = {"collinearity": check_collinearity(fit)}
-    if fit.spec.model == "logit":
+    if "events" in fit.family.checks:
         checks["events"] = check_events(fit)
-    reason = _obstacle(fit, 3)
+    reason = _obstacle(fit, FEWEST_SPARE_ROWS_FOR_OUTLIERS)
     if not reason:
         checks["outliers"], checks["leverage"] = unusual_rows(fit)
         sample = sample_of(fit, wild_positions(checks))
@@ -55,7 +53,7 @@ def diagnose(fit: Fit) -> Checks:
             checks |= _blamed_on_shape(sample, checks)
             checks |= _among_wide_misses(fit, checks)
     unchecked = Unchecked(verdict="ok" if reason == "exact fit" else "caution", reason=reason or "too few rows")
-    return {name: checks.get(name, unchecked) for name in WORRIES[fit.spec.model]}
+    return {name: checks.get(name, unchecked) for name in fit.family.checks}
 
 
 def by_urgency(checks: Checks) -> list[str]:
@@ -83,20 +81,27 @@ def with_missing(spec: ModelSpec, missing: Missing, more_powers: int = 1) -> Mod
 def _obstacle(fit: Fit, fewest_spare_rows: int) -> Literal["exact fit", "too few rows"] | None:
     if fit.df_residual < fewest_spare_rows:
         return "too few rows"
-    return None if fit.spec.model == "logit" or fit.residuals.any() else "exact fit"
+    return "exact fit" if fit.is_exact else None
 
 
 def _patterns(sample: Sample) -> Checks:
     linearity, mended = check_linearity(sample)
-    if sample.fit.spec.model == "logit":
+    checks: Checks = {"linearity": linearity}
+    wanted = sample.fit.family.checks
+    if "binned_residuals" in wanted:
         binned = check_binned_residuals(sample)
         if binned.verdict != "ok" and linearity.verdict == "problem":
             binned = replace(binned, verdict="caution", cause="linearity")
-        return {"linearity": linearity, "binned_residuals": binned}
+        checks["binned_residuals"] = binned
+    if any(name in wanted for name in ("variance", "normality", "independence")):
+        checks |= {name: check for name, check in _in_misses(sample, linearity, mended).items() if name in wanted}
+    return checks
 
-    residuals, roots = sample.scaled
-    room = 1 - roots**2 * squared_lengths(sample.fit.design.matrix, sample.fit.span.root)
-    judged = room > 1e-6
+
+def _in_misses(sample: Sample, linearity: Linearity, mended: Array) -> Checks:
+    """`mended` are the residuals once what the shape lacks is allowed for."""
+    residuals, room = sample.residuals, 1 - sample.fit.leverage
+    judged = room > LEAST_ROOM
 
     def check(residuals: Array) -> Checks:
         standardised = residuals[judged] / np.sqrt(room[judged])
@@ -116,7 +121,7 @@ def _patterns(sample: Sample) -> Checks:
         checks = {name: _blamed(found, after[name], "linearity") for name, found in checks.items()}
         if checks["independence"].cause and after["independence"].verdict != "ok":
             checks["independence"] = after["independence"]  # What is left may have quite another source.
-    return {"linearity": linearity, **checks}
+    return checks
 
 
 def _blamed(check: Check, mended: Check, cause: str) -> Check:
@@ -147,8 +152,8 @@ def _reshaped(spec: ModelSpec, checks: Checks) -> Iterator[tuple[str, ModelSpec]
         if missing.kind == "curve":
             yield "linearity", edits.with_form(spec, replace(edits.forms(spec)[missing.columns[0]], transform="log"))
             yield "linearity", with_missing(spec, missing, 2)
-    if spec.model == "ols" and not spec.response.transform:
-        faulty = [name for name in ("linearity", "variance", "normality") if checks[name].verdict == "problem"]
+    if spec.takes("transform") and not spec.response.transform:
+        faulty = [n for n in ("linearity", "variance", "normality") if n in checks and checks[n].verdict == "problem"]
         yield from ((name, replace(spec, response=replace(spec.response, transform="log"))) for name in faulty[:1])
 
 
@@ -160,8 +165,9 @@ def _among_wide_misses(fit: Fit, checks: Checks) -> Checks:
     excess = outliers.distance / outlier_limit(fit) if outliers.verdict == "problem" else np.inf
     is_uneven = variance.verdict != "ok" or variance.handled
     # Robust errors declare an uneven spread, which few rows may be unable to show.
-    declared = (FUNNEL_REACH if fit.design.n < ROWS_TO_SHOW_FUNNEL else FUNNEL_REACH**0.5) * fit.spec.is_robust
-    if excess < max(min(variance.ratio**0.5, FUNNEL_REACH) * is_uneven, declared):
+    declared = FUNNEL_REACH if fit.design.n < ROWS_TO_SHOW_FUNNEL else FUNNEL_REACH**0.5
+    is_within_funnel = is_uneven and excess < min(variance.ratio**0.5, FUNNEL_REACH)
+    if is_within_funnel or (fit.spec.is_robust and excess < declared):
         return {"outliers": replace(outliers, verdict="caution", cause="variance" if is_uneven else None)}
     if excess < TAIL_REACH and normality.p_value < 0.05 and normality.kurtosis > 0.5 and not normality.cause:
         return {"normality": replace(normality, verdict="problem")}

@@ -17,7 +17,6 @@ from regression.analysis.diagnostics.diagnosis import Checks, diagnose, wild_pos
 from regression.analysis.model.curves import row_numbers
 from regression.design import edits
 from regression.design.columns import column_in, kind_of
-from regression.design.response import is_two_valued
 from regression.design.spec import Factor, ModelSpec
 from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
@@ -29,7 +28,7 @@ from regression.numerics.arrays import Array
 MOST_OFFERED = 3
 Action = Literal[
     "power", "log", "sqrt", "categories", "interaction", "intercept", "add", "drop",
-    "HC3", "cluster", "newey-west", "logit", "firth", "exclude",
+    "HC3", "cluster", "newey-west", "model", "firth", "exclude",
 ]  # fmt: skip
 
 
@@ -105,7 +104,8 @@ def _tried(fit: Fit, positions: Array, worry: str, remedy: Remedy) -> Trial | No
     except RegressionError:
         return None
     problems = sum(check.verdict == "problem" for check in checks.values())
-    last = errors[-1] ** 0.5 if remedy.action == "logit" else errors[-1]
+    # Another family's score is put on this one's scale.
+    last = errors[-1] ** (fit.family.score.power / after.family.score.power)
     return Trial(remedy, checks.get(worry, Check(verdict="ok")), problems, (errors[0], last), data is not design.data)
 
 
@@ -141,7 +141,7 @@ def _candidates(fit: Fit, worry: str, check: Check) -> Iterator[Remedy]:
     elif isinstance(check, Collinearity) and check.column is not None:
         for name in (check.column, *check.partners[:1]):
             yield Remedy("drop", edits.without_predictors(spec, name), (name,))
-    elif worry == "events" and not spec.firth:
+    elif worry == "events" and spec.takes("firth") and not spec.firth:
         yield Remedy("firth", replace(spec, firth=True))
     elif worry in ("variance", "normality") and check.size:
         if worry == "variance":
@@ -173,10 +173,11 @@ def _log_of(fit: Fit, name: str) -> Iterator[Remedy]:
 def _rescalings(fit: Fit) -> Iterator[Remedy]:
     spec, name = fit.spec, fit.spec.response.column
     response = column_in(fit.design.data, name)
-    if spec.model == "ols" and is_two_valued(response):
-        if spec.weights is None:
-            yield Remedy("logit", replace(spec, response=Factor(name), model="logit"))
-    elif spec.model == "ols" and not spec.response.transform and kind_of(response) == "number":
+    if better := fit.family.better_model(response):
+        switched = edits.with_model(spec, better)
+        if switched.weights == spec.weights:
+            yield Remedy("model", switched)
+    elif spec.takes("transform") and not spec.response.transform and kind_of(response) == "number":
         yield Remedy("log", replace(spec, response=Factor(name, "log")), (name,))
         yield Remedy("sqrt", replace(spec, response=Factor(name, "sqrt")), (name,))
 

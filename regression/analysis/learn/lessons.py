@@ -10,7 +10,7 @@ from regression.design.columns import column_in, dates_of, kind_of, level_name, 
 from regression.design.design import Design, build_design
 from regression.design.spec import Factor, ModelSpec
 from regression.messages import RegressionError, counted
-from regression.models.ols import OlsStatistics, fit_ols
+from regression.models.families.ols import OlsStatistics, fit_ols
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.descent import ErrorSurface, Path, descent_path, error_surface, newton_path
 
@@ -90,7 +90,7 @@ def pair_of(data: pd.DataFrame, x_name: str, y_name: str) -> Pair:
     shown = np.union1d(scattered(design.n, MOST_DOTS), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
     across, up = _column(design.spec.predictors[0], x, shown), _column(y_name, y, shown)
     fit = fit_ols(design)
-    if fit.span.rank < 2:
+    if fit.rank < 2:
         raise _never_varies(x_name)
     intercept, slope = fit.coefficients.estimate
     covariance = float((x - across.mean) @ (y - up.mean)) / (design.n - 1)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from regression.analysis.learn.lessons import Pair
+from regression.models.families.ols import ols
 from regression.models.inference import inference_table
 from regression.models.knn import knn
-from regression.models.ols import ols
 from regression.numerics.arrays import Array
 
 SAMPLES, LEVEL = 100, 0.95

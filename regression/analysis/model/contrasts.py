@@ -10,11 +10,11 @@ from scipy import sparse
 
 from regression.analysis.model.curves import MOST_LEVELS_ALONG, linear_at
 from regression.analysis.model.effects import slope_matrix
-from regression.analysis.model.term_tests import joint_test
 from regression.analysis.model.typical import Case, Typical, Value
 from regression.design.cases import encode_cases
 from regression.design.spec import columns_of
 from regression.design.variables import FUNCTIONS
+from regression.models.hypotheses import joint_test
 from regression.numerics.arrays import Array
 
 MOST_LEVELS = 5
@@ -68,7 +68,7 @@ def tell(typical: Typical, column: str) -> Story:
 
 def depends_on_held_values(typical: Typical) -> bool:
     """Whether a change depends on where the other predictors stand, even with no interaction."""
-    return typical.fit.spec.model == "logit" or typical.fit.spec.response.transform == "sqrt"
+    return not typical.fit.family.is_linear or typical.fit.spec.response.transform == "sqrt"
 
 
 def shows_extremes_only(typical: Typical, column: str) -> bool:
@@ -109,23 +109,23 @@ def _contrasts(typical: Typical, column: str, pairs: Sequence[tuple[Move, Value,
     changes = {name: [pair[3][name] for pair in pairs] * 2 for name in pairs[0][3]}
     changes[column] = [pair[1] for pair in pairs] + [pair[2] for pair in pairs]
     cases = encode_cases(fit.design, typical.frame(changes, 2 * count))
-    rows = np.full((2 * count, cases.matrix.p), np.nan)
+    rows, linear = np.full((2 * count, cases.matrix.p), np.nan), np.full(2 * count, np.nan)
     if cases.matrix.n:
         rows[cases.rows] = sparse.vstack([c.as_sparse(cases.matrix.p) for c in cases.matrix.chunks()]).toarray()
-    linear = rows @ fit.solution.high
-    means, slopes, _ = fit.link(linear + fit.offset)
+        linear[cases.rows] = fit.linear(cases.matrix)
+    means, slopes = fit.family.mean(linear), fit.family.slopes(linear)[0]
     transform = fit.spec.response.transform
     if transform == "sqrt":
         means, slopes = FUNCTIONS["sqrt"].inverse(means), 2 * np.maximum(means, 0)
     gradients = rows * slopes[:, None]
-    # Without the offset, a large response cancels no digits.
-    compared = means if depends_on_held_values(typical) else linear
+    # Without the constant, a large response cancels no digits.
+    compared = means if depends_on_held_values(typical) else fit.linear_change(rows)
     table = fit.infer(compared[count:] - compared[:count], gradients[count:] - gradients[:count])
     numbers = table[["estimate", "conf_low", "conf_high"]].to_numpy()
     if transform == "log":
         with np.errstate(over="ignore"):
             means, numbers = np.exp(means), 100 * np.expm1(numbers)
-    elif fit.spec.model == "logit":
+    elif fit.family.predicts_chances:
         means, numbers = 100 * means, np.clip(100 * numbers, -100, 100)
     values = np.column_stack([means[:count], means[count:], numbers]).tolist()
     return [Contrast(*pair, *own) for pair, own in zip(pairs, values, strict=True) if np.isfinite(own[2])]
@@ -138,7 +138,7 @@ def _turns(typical: Typical, column: str, context: Case) -> list[tuple[float, bo
     def slopes(grid: Array) -> Array:
         cases = encode_cases(design, typical.frame({**context, column: grid}, len(grid)))
         with np.errstate(divide="ignore", invalid="ignore"):
-            return slope_matrix(design, cases.matrix, column).times(typical.fit.solution.high)
+            return typical.fit.linear_change(slope_matrix(design, cases.matrix, column))
 
     coarse, turns = np.linspace(*typical.extent(column), 400), []
     rising = slopes(coarse) > 0

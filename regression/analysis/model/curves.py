@@ -28,7 +28,15 @@ class Curves:
     ticks: list[str]
     held: dict[str, Value]
     lines: pd.DataFrame  # With the columns of predict, in the response's own units.
-    points: pd.DataFrame  # With y. For logit each is a share of `rows` rows; for ols the index is the file's.
+    points: pd.DataFrame  # With y. Single rows, under the file's index, or each a share of `rows` rows.
+
+    @property
+    def has_shares(self) -> bool:
+        return "rows" in self.points
+
+    @property
+    def has_case_ranges(self) -> bool:
+        return "pred_low" in self.lines
 
 
 def default_grouping(typical: Typical, along: str) -> str | None:
@@ -53,12 +61,12 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
     held = {name: value for name, value in typical.case.items() if name not in (along, by)}
     is_adjusted = bool(held) or by in typical.spreads
     row_x = _places(typical, along, ticks) if ticks else fit.design.numbers[along][fit.design.rows]
-    if fit.spec.model == "logit":
+    if fit.family.predicts_chances:
         row_group = _places(typical, by, groups) if by else np.zeros(len(row_x), dtype=int)
         points = _shares(fit, row_x, row_group, len(groups), bool(ticks))
         if is_adjusted:
             # Give each share the same odds, relative to the line, as it has relative to its own rows' predictions.
-            line = fit.link(linear_at(fit, cases(points.x.to_numpy(), points.group.to_numpy())))[0]
+            line = _mean_at(fit, cases(points.x.to_numpy(), points.group.to_numpy()))
             with np.errstate(invalid="ignore"):
                 events = points.y * line * (1 - points.expected)
                 points["y"] = events / (events + (1 - points.y) * (1 - line) * points.expected)
@@ -68,7 +76,7 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
         row_group = _places(typical, by, groups, shown) if by else np.zeros(len(shown), dtype=int)
         y = fit.design.y[shown]
         if is_adjusted:
-            y = linear_at(fit, cases(row_x[shown], np.maximum(row_group, 0))) + fit.residuals[shown]
+            y = _mean_at(fit, cases(row_x[shown], np.maximum(row_group, 0))) + fit.residuals[shown]
         points = pd.DataFrame({"x": row_x[shown], "group": row_group, "y": own_units(fit, y)}, row_numbers(fit, shown))
     if by in fit.design.levels and not ticks:
         lines = _within_own_rows(lines, row_x, _places(typical, by, groups), float(np.diff(grid).max()))
@@ -80,12 +88,12 @@ def surface(typical: Typical, first: str, second: str) -> tuple[Array, Array, Ar
     fit, design = typical.fit, typical.fit.design
     across, down = (np.linspace(*typical.extent(name), 30) for name in (first, second))
     mesh = typical.frame({first: np.tile(across, 30), second: np.repeat(down, 30)}, 900)
-    heights = own_units(fit, fit.link(linear_at(fit, mesh))[0]).reshape(30, 30)
+    heights = own_units(fit, _mean_at(fit, mesh)).reshape(30, 30)
     x, y = (design.numbers[name][design.rows] for name in (first, second))
     shown = rows_to_draw(fit.residuals, x, y)
     z = design.y[shown]
-    if fit.spec.model == "ols":
-        z = linear_at(fit, typical.frame({first: x[shown], second: y[shown]}, len(shown))) + fit.residuals[shown]
+    if not fit.family.predicts_chances:
+        z = _mean_at(fit, typical.frame({first: x[shown], second: y[shown]}, len(shown))) + fit.residuals[shown]
     points = pd.DataFrame({"x": x[shown], "y": y[shown], "z": own_units(fit, z)}, row_numbers(fit, shown))
     return across, down, heights, points
 
@@ -116,6 +124,10 @@ def linear_at(fit: Fit, frame: pd.DataFrame) -> Array:
     cases, values = encode_cases(fit.design, frame), np.full(len(frame), np.nan)
     values[cases.rows] = np.where(fit.determines(cases.matrix), fit.linear(cases.matrix), np.nan)
     return values
+
+
+def _mean_at(fit: Fit, frame: pd.DataFrame) -> Array:
+    return fit.family.mean(linear_at(fit, frame))
 
 
 def own_units(fit: Fit, values: Array) -> Array:

@@ -1,25 +1,18 @@
 """What matters most: the fit lost when each predictor is removed with all its terms."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from regression.analysis.model.effects import slope_matrix
-from regression.analysis.model.term_tests import joint_test, rank_and_likelihood
-from regression.design.coding import CodedTerm
 from regression.design.spec import columns_of
 from regression.models.fit import Fit
-from regression.models.inference import Uncertainty
-from regression.models.logit import LogitFit
-from regression.models.ols import OlsFit
 
 
 def importance(fit: Fit) -> pd.DataFrame:
     """A row for each predictor, most important first.
 
-    fit_lost is the drop in R² (McFadden's for logit). standardised is the average slope for one standard deviation of
-    a numeric predictor: in standard deviations of the response, or in log odds.
+    fit_lost is the drop in the family's R². standardised is the average slope for one standard deviation of
+    a numeric predictor: in standard deviations of the response, or on the scale of the link.
     """
     names = list(fit.spec.predictors)
     columns = {"fit_lost": [_fit_lost(fit, n) for n in names], "standardised": [_standardised(fit, n) for n in names]}
@@ -40,15 +33,7 @@ def by_evidence(fit: Fit) -> list[str]:
 
 
 def _fit_lost(fit: Fit, column: str) -> float:
-    own: list[CodedTerm] = [term for term in fit.design.terms if column in columns_of(term.factors)]
-    if isinstance(fit, LogitFit):
-        without = rank_and_likelihood(fit, [term for term in fit.design.terms if term.factors and term not in own])[1]
-        return max(2 * (fit.log_likelihood - without), 0.0) / fit.statistics.null_deviance
-    assert isinstance(fit, OlsFit)
-    # With errors of this size, Wald's statistic is the extra residual sum of squares over TSS.
-    plain = replace(fit, uncertainty=Uncertainty(fit.span.root * fit.total_root, fit.df_residual))
-    df, share, _ = joint_test(plain, own)
-    return share if df else 0.0
+    return fit.fit_lost_without([term for term in fit.design.terms if column in columns_of(term.factors)])
 
 
 def _standardised(fit: Fit, column: str) -> float:
@@ -56,7 +41,7 @@ def _standardised(fit: Fit, column: str) -> float:
     if column in design.levels:
         return np.nan
     with np.errstate(all="ignore"):
-        slope = slope_matrix(design, design.matrix, column).times(fit.solution.high).mean()
+        slope = fit.linear_change(slope_matrix(design, design.matrix, column)).mean()
         spread = design.numbers[column][design.rows].std(ddof=1, dtype=np.float64)
-        standardised = slope * spread / (design.y.std(ddof=1) if isinstance(fit, OlsFit) else 1.0)
+        standardised = slope * spread / (design.y.std(ddof=1) if fit.family.is_linear else 1.0)
     return float(standardised) if slope and np.isfinite(standardised) else np.nan

@@ -69,7 +69,7 @@ class Typical:
 
 def typical_values(fit: Fit) -> Typical:
     terms = [term for term in fit.design.terms if term.factors]
-    live = tuple(term.factors for term in terms if fit.span.kept[term.columns].any())
+    live = tuple(term.factors for term in terms if fit.estimated[term.columns].any())
     if len(live) < len(terms) and (live or fit.spec.intercept):
         fit = refit(fit, terms=live)
     design = fit.design
@@ -82,7 +82,8 @@ def typical_values(fit: Fit) -> Typical:
     case: dict[str, Value] = {name: spread.middle for name, spread in spreads.items()}
     case |= {name: levels.names[levels.counts.argmax()] for name, levels in design.levels.items()}
     typical = Typical(fit, {name: case[name] for name in design.spec.predictors}, spreads)
-    if design.levels and fit.span.null.size and not fit.determines(encode_cases(design, typical.frame({}, 1)).matrix):
+    may_be_undetermined = design.levels and not fit.estimated.all()
+    if may_be_undetermined and not fit.determines(encode_cases(design, typical.frame({}, 1)).matrix):
         return replace(typical, case={**typical.case, **_levels_that_occur_together(design)})
     return typical
 

@@ -95,7 +95,7 @@ class _Judge:
     def gap(self, trial: Fit) -> Gap:
         in_base, in_trial = shared_positions([self.base.design, trial.design])
         split, losses = self.whole if len(in_base) == self.base.design.n else self._run(in_base)
-        return gap(_losses(trial, in_trial, split), losses, split.units, 1.0 if trial.spec.model == "logit" else 0.5)
+        return gap(_losses(trial, in_trial, split), losses, split.units, trial.family.score.power)
 
     def _run(self, positions: Array) -> tuple[Split, Array]:
         split = split_rows([self.base.design], [positions], FOLDS, 0, self.time, len(positions))

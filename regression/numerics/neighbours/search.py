@@ -47,7 +47,7 @@ class Tree:
         batch = max(1, BATCH_CELLS // count)
         for places in (waiting[start : start + batch] for start in range(0, len(waiting), batch)):
             asked = queries[places]
-            distances, chosen = (a.reshape(-1, count) for a in self.tree.query(self._coordinates(asked), count))
+            distances, chosen = (np.reshape(a, (-1, count)) for a in self.tree.query(self._coordinates(asked), count))
             kth = distances[:, self.k - 1 : self.k]
             is_open = (distances[:, -1:] - kth <= asked.tolerance(kth))[:, 0] & (count < len(self.points))
             done = np.flatnonzero(~is_open) if is_open.any() else slice(None)

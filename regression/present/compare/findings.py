@@ -40,7 +40,7 @@ def evidence(result: Contest) -> str:
     ours, knn, mean = (words.number(error, 4) for error in result.scores.iloc[:, 0])
     against = result.gap("knn", "regression")
     size = (
-        f"On {'later' if result.split.time else 'held-out'} rows, KNN's error ({error_name(result.is_yes_no)}) is "
+        f"On {'later' if result.split.time else 'held-out'} rows, KNN's error ({result.score.name}) is "
         f"{knn} against the regression's {ours}: {gap_text(against)}."
     )
     if any(result.gap(method, "mean").is_lower for method in ("regression", "knn")):
@@ -67,10 +67,6 @@ def ratio_text(ratio: float) -> str:
     if ratio >= 2:
         return f"{words.number(ratio, 2)} times as large" if ratio < 1_000 else "over 1,000 times as large"
     return f"{words.percent(min(abs(ratio - 1), 0.9999))} {'lower' if ratio < 1 else 'higher'}"
-
-
-def error_name(is_yes_no: bool) -> str:
-    return _SCORE_NAMES["brier" if is_yes_no else "rmse"]
 
 
 def split_text(split: Split) -> str:

@@ -10,7 +10,7 @@ from regression.analysis.model.curves import curves, row_numbers, rows_to_draw
 from regression.analysis.model.typical import Typical
 from regression.models.knn import KnnFit
 from regression.present import style, words
-from regression.present.compare.findings import METHOD_NAMES, error_name
+from regression.present.compare.findings import METHOD_NAMES
 from regression.present.model import plots
 from regression.present.model.fit_plot import axis_values, fit_caption, fit_plot
 
@@ -34,7 +34,7 @@ def error_plot(result: Contest) -> tuple[go.Figure, str]:
     # A far worse line would flatten the two that matter.
     if mean <= 1.3 * max(errors.max(), ours):
         traces.append(style.line(ends, [mean] * 2, style.GREY, METHOD_NAMES["mean"], "dot", 1.5))
-    figure = style.figure(traces, "Neighbours (K)", f"Held-out error ({error_name(result.is_yes_no)})", 330)
+    figure = style.figure(traces, "Neighbours (K)", f"Held-out error ({result.score.name})", 330)
     return (
         figure,
         f"Lower is better. Within the band, a difference could be chance ({words.level_text(LEVEL)} interval).",
@@ -71,7 +71,7 @@ def knn_curve_plot(result: Contest, typical: Typical, along: str) -> tuple[go.Fi
 def predicted_plot(result: Contest, method: str) -> go.Figure:
     """Both methods get the same rows and axes."""
     both = dict(zip(COLOURS, result.by_method.T, strict=False))
-    if result.is_yes_no:
+    if result.fit.family.predicts_chances:
         figure = plots.calibration_plot(calibration(both[method], result.actual, result.fit.spec.level))
         return figure.update_traces(
             name=METHOD_NAMES[method], showlegend=True, marker_color=COLOURS[method], selector=-1

@@ -5,7 +5,7 @@ import pandas as pd
 
 from regression.analysis.compare.comparison import Comparison
 from regression.present import words
-from regression.present.compare.findings import error_name, split_text
+from regression.present.compare.findings import split_text
 from regression.present.model.tables import errors_text
 from regression.present.tables import Format, ResultTable
 
@@ -27,7 +27,7 @@ def comparison_tables(comparison: Comparison) -> list[ResultTable]:
 
 
 def formulas_table(comparison: Comparison) -> ResultTable:
-    rows = [(name, fit.spec.formula, errors_text(fit)) for name, fit in comparison.fits.items()]
+    rows = [(name, fit.formula, errors_text(fit)) for name, fit in comparison.fits.items()]
     return ResultTable("Models", pd.DataFrame(rows, columns=["Model", "Formula", "Options"]))
 
 
@@ -50,7 +50,7 @@ def tests_table(comparison: Comparison) -> ResultTable:
 
 
 def comparison_text(comparison: Comparison) -> str:
-    errors = comparison.statistics.loc["held_out_error"].dropna().sort_values(kind="stable")
+    errors = comparison.statistics.T["held_out_error"].dropna().sort_values(kind="stable")
     if len(errors) < 2:
         return ""
     (first, second), (low, high) = errors.index[:2], (words.number(error, 4) for error in errors.iloc[:2])
@@ -60,7 +60,7 @@ def comparison_text(comparison: Comparison) -> str:
 
 
 def _error_name(comparison: Comparison) -> str:
-    return error_name(any(fit.spec.model == "logit" for fit in comparison.fits.values()))
+    return next(iter(comparison.fits.values())).family.score.name
 
 
 def _one_place(value: float) -> str:

@@ -98,9 +98,14 @@ def _rows(fit: Fit, check: RowCheck) -> str:
     return words.sentence(row_listing(row_numbers(fit, check.positions)))
 
 
+def _no_row(check: RowCheck) -> str:
+    return "No other row" if check.cause else "No row"
+
+
 def _value(fit: Fit, check: RowCheck, column: str) -> str:
-    value = fit.design.frame(check.positions[:1], [column]).iloc[0, 0]
-    return words.exact(value) if pd.api.types.is_number(value) else level_name(value)
+    value = fit.design.frame(check.positions[:1], [column])[column].iloc[0]
+    is_number = pd.api.types.is_number(value)
+    return words.exact(value) if is_number else level_name(value)
 
 
 @singledispatch
@@ -116,7 +121,7 @@ def _words(check: Check, fit: Fit) -> tuple[str, str]:
 def _linearity(check: Linearity, fit: Fit) -> tuple[str, str]:
     if not check.missing:
         return "No sign of a curve or a missing interaction.", ""
-    missing, scale = check.missing[0], "the log odds" if fit.spec.model == "logit" else fit.spec.response.text()
+    missing, scale = check.missing[0], fit.wording.linear_scale
     first, second = (*missing.columns, "", "")[:2]
     found = {
         "intercept": "Forcing the fit through zero bends it away from the data.",
@@ -174,7 +179,7 @@ def _normality(check: Normality, fit: Fit) -> tuple[str, str]:
 @_words.register
 def _outliers(check: Outliers, fit: Fit) -> tuple[str, str]:
     if check.verdict == "ok":
-        return f"No {'other ' * bool(check.cause)}row is too far from its fitted value.", ""
+        return f"{_no_row(check)} is too far from its fitted value.", ""
     name, is_one = fit.spec.response.column, len(check.positions) == 1
     distance = words.number(check.distance, 2) if check.distance < 1e6 else "millions of"
     if is_one:
@@ -189,7 +194,7 @@ def _outliers(check: Outliers, fit: Fit) -> tuple[str, str]:
 @_words.register
 def _leverage(check: Leverage, fit: Fit) -> tuple[str, str]:
     if check.verdict == "ok":
-        return f"No {'other ' * bool(check.cause)}row has much pull on the fit.", ""
+        return f"{_no_row(check)} has much pull on the fit.", ""
     rows, is_one = _rows(fit, check), len(check.positions) == 1
     if check.column is not None:
         value = f"{check.column} = {_value(fit, check, check.column)}"

@@ -16,6 +16,7 @@ from regression.analysis.diagnostics.checks.variance import Variance
 from regression.analysis.diagnostics.collinearity import Collinearity, vif
 from regression.analysis.diagnostics.diagnosis import Checks, wild_positions
 from regression.models.fit import Fit
+from regression.models.influence import leverage_at_unit_cooks
 from regression.numerics.arrays import Array
 from regression.present import style, words
 from regression.present.diagnostics.points import Axis, axis_of, measure, row_dots, trend
@@ -60,7 +61,7 @@ def plot_along(fit: Fit, checks: Checks, worry: str, column: str | None) -> Plot
     groups = {"": usual}
     if isinstance(check, Linearity) and check.missing and column in (pair := check.missing[0].columns) and pair[1:]:
         groups = _split(axis_of(fit, pair[pair[0] == column]), usual, fit.residuals * (x.values - x.values.mean()))
-    if fit.spec.model == "logit":
+    if fit.family.predicts_chances:
         return _binned_plot(fit, x, groups)
     if worry == "variance":
         y, title = np.sqrt(np.abs(measure(fit, "studentized"))), "Size of miss (√|studentized|)"
@@ -104,20 +105,21 @@ def _split(by: Axis, rows: Array, tilts: Array) -> dict[str, Array]:
 
 
 def _binned_plot(fit: Fit, x: Axis, groups: dict[str, Array]) -> Plot:
-    residuals, traces = fit.residuals, []
+    residuals, variances, traces = fit.residuals, fit.family.variance(fit.fitted), []
     for (name, rows), colour in zip(groups.items(), style.COLOURS, strict=False):
         values, misses = x.values[rows], residuals[rows]
         count = int(np.clip(np.sqrt(len(rows)) / 2, 2, 30))
         edges = np.unique(
             values if x.kind == "text" or not len(rows) else np.quantile(values, np.arange(1, count) / count)
         )
-        frame = pd.DataFrame({"x": values, "miss": misses, "variance": np.abs(misses) * (1 - np.abs(misses))})
+        frame = pd.DataFrame({"x": values, "miss": misses, "variance": variances[rows]})
         bins = frame.groupby(np.searchsorted(edges, values))
         means, sizes = bins.mean(), bins.size()
         bars = {"array": 2 * np.sqrt(means.variance / sizes), "thickness": 1.5, "width": 0}
         hover = {"text": sizes, "hovertemplate": "%{y:+.1%} in %{text:,} rows<extra></extra>"}
         marker = {"size": 8, "opacity": 1}
-        traces.append(style.dots(x.placed(means.x), means.miss, colour, name, marker=marker, error_y=bars, **hover))
+        places = x.placed(means.x.to_numpy())
+        traces.append(style.dots(places, means.miss, colour, name, marker=marker, error_y=bars, **hover))
     caption = "Each dot is a group of similar rows (binned residuals). About 19 bars in 20 should reach zero."
     return _plot(traces, x, "Share observed − predicted", caption, [0], yaxis={"tickformat": "+.1~%"})
 
@@ -161,10 +163,9 @@ def _leverage_plot(fit: Fit, check: RowCheck) -> Plot:
     x, y = Axis("How unusual the predictors are (leverage)", measure(fit, "leverage")), measure(fit, "studentized")
     dots, sampled = row_dots(fit, x, y, check.positions)
     reach, reading = 1.15 * max(np.abs(y).max(), 3), "Rows far right and far from zero pull the fit most."
-    if fit.spec.model == "ols":
-        # Cook's distance is 1 where the standardised residual squared is rank x (1 - h) / h.
-        sizes, df = np.linspace(0.01, 1, 200) ** 2 * reach, fit.df_residual
-        leverages = 1 / (1 + df * sizes**2 / (df - 1 + sizes**2) / max(fit.span.rank, 1))
+    if fit.family.estimates_spread:
+        sizes = np.linspace(0.01, 1, 200) ** 2 * reach
+        leverages = leverage_at_unit_cooks(sizes, fit.df_residual, fit.rank)
         if (near := leverages <= 1.2 * x.values.max()).any():
             for sign, name in ((1, "Cook's distance 1"), (-1, "")):
                 dots.append(

@@ -42,8 +42,7 @@ def axis_of(fit: Fit, column: str | None, as_levels: bool = False) -> Axis:
     """None is the fitted values."""
     design = fit.design
     if column is None:
-        title = f"Fitted {fit.spec.response.text()}" if fit.spec.model == "ols" else "Predicted chance"
-        return Axis(title, design.y - fit.residuals)
+        return Axis(fit.wording.fitted_axis, design.y - fit.residuals)
     series = design.frame(None, [column])[column]
     if as_levels or column in design.levels or kind_of(series) == "text":
         codes, levels = codes_of(series)

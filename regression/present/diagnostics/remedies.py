@@ -8,6 +8,7 @@ from regression.analysis.diagnostics.remedies import Remedy, Trial
 from regression.analysis.model.curves import row_numbers
 from regression.design.edits import forms
 from regression.messages import counted, row_listing
+from regression.models.family import family_named
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 from regression.present import words
@@ -41,7 +42,7 @@ def remedy_label(remedy: Remedy) -> str:
         "HC3": "Allow for unequal spread (HC3)",
         "cluster": f"Allow for groups of {name} (clustered errors)",
         "newey-west": f"Allow for the order of {spec.time or 'the rows'} (Newey-West)",
-        "logit": "Model the chance instead (logistic)",
+        "model": family_named(spec.model).wording.switch,
         "firth": "Correct for few events (Firth's fit)",
     }[remedy.action]
 
@@ -55,7 +56,7 @@ def before_and_after(fit: Fit, worry: str, before: Check, trial: Trial) -> str:
         told += f" ({_MEASURES[worry]} {words.number(before.size, 2)} → {words.number(after.size, 2)})"
     if isnan(error_before) or isnan(error_after):
         return f"{told}. Too few rows to measure the error on held-out ones."
-    measure = f"Held-out error ({'Brier score' if fit.spec.model == 'logit' else 'RMSE'})"
+    measure = f"Held-out error ({fit.family.score.name})"
     rest = ", on the rows left" if trial.remedy.rows else ", on the rows checked" if trial.on_fewer_rows else ""
     if error_before == error_after:
         return f"{told}. {measure} stays {words.number(error_before)}{rest}."

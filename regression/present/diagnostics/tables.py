@@ -36,12 +36,12 @@ def rows_table(fit: Fit, positions: Array, title: str, first: str | None = None)
     names = list(dict.fromkeys([spec.response.column, *([first] if first else []), *spec.columns]))[:MOST_COLUMNS]
     values = fit.design.frame(positions, names)
     measures = fit.observations.iloc[fit.design.matrix.input_rows(positions)].drop(columns="residual")
-    fitted = f"Fitted {spec.response.text()}" if spec.model == "ols" else "Fitted chance"
-    measures.columns = [fitted, "Leverage", "Studentized residual", "Cook's distance"]
+    measures.columns = [fit.wording.fitted, "Leverage", "Studentized residual", "Cook's distance"]
     ours = {"Row", *measures.columns}
     values.columns = [f"{name} (in the file)" if name in ours else name for name in names]
     table = pd.DataFrame({"Row": values.index} | {n: c.array for part in (values, measures) for n, c in part.items()})
-    formats: dict[str, Format] = dict.fromkeys(values, cell_text) | dict.fromkeys(measures, words.number)
+    formats: dict[str, Format] = dict.fromkeys(values.columns, cell_text)
+    formats |= dict.fromkeys(measures.columns, words.number)
     return ResultTable(title, table, formats)
 
 
@@ -65,7 +65,7 @@ def tests_table(fit: Fit, checks: Checks) -> ResultTable:
     if isinstance(binned := checks.get("binned_residuals"), BinnedResiduals):
         rows.append(("Binned residuals (χ²)", binned.statistic, binned.df, binned.p_value))
     if isinstance(linearity := checks["linearity"], Linearity):
-        test = "F" if fit.spec.model == "ols" else "score χ²"
+        test = "F" if fit.family.estimates_spread else "score χ²"
         for tried in sorted(linearity.tried, key=lambda tried: -tried.share)[:MOST_ADDITIONS]:
             rows.append((f"Adding {missing_name(tried)} ({test})", tried.statistic, tried.df, tried.p_value))
     table = pd.DataFrame(rows, columns=["Test", "Statistic", "df", "p-value"])
@@ -79,7 +79,7 @@ def tests_table(fit: Fit, checks: Checks) -> ResultTable:
 def sensitivity_table(fit: Fit, found: Sensitivity) -> ResultTable:
     ways = {"robust": "with robust errors", "trimmed": "without those rows"}
     told = [
-        "; ".join(f"{_CHANGES[change]} {ways[way]}" for way, change in changes.items() if change)
+        "; ".join(f"{_CHANGES[change]} {ways[str(way)]}" for way, change in changes.items() if change)
         for changes in found.changes.to_dict("records")
     ]
     usual = np.where(found.fitted.p_value < 1 - fit.spec.level, "Holds", "No clear effect either way")

@@ -151,7 +151,7 @@ def sampling(samples: Samples) -> tuple[str, list[str]]:
 
 
 def rivalry(duel: Duel) -> list[str]:
-    line, knn = duel.misses.loc[duel.irrelevant]
+    line, knn = duel.misses.loc[duel.irrelevant].to_numpy()
     winner = "It is about even" if abs(knn / line - 1) < TIE else "KNN wins" if knn < line else "The line wins"
     return [
         f"K-nearest neighbours (KNN) assumes no shape: it averages the K most similar rows, here {duel.k}. It can "

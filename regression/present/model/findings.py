@@ -1,6 +1,7 @@
 """The model in sentences, in the data's own units. They describe what goes with what, never what causes what."""
 
 from dataclasses import dataclass
+from functools import singledispatch
 from math import floor, isnan, log10
 
 from regression.analysis.model.contrasts import (
@@ -15,8 +16,10 @@ from regression.analysis.model.importance import by_evidence
 from regression.analysis.model.typical import Case, Typical
 from regression.design.columns import dates_of
 from regression.messages import counted, listing
+from regression.models.families.logit import LogitStatistics
+from regression.models.families.ols import OlsStatistics
 from regression.models.fit import Fit
-from regression.models.ols import OlsFit
+from regression.models.likelihood import LikelihoodStatistics
 from regression.present import words
 
 MOST_FINDINGS = 30
@@ -43,37 +46,63 @@ def findings(typical: Typical, most: int) -> list[Finding]:
 
 
 def fit_summary(fit: Fit) -> str:
-    statistics, response = fit.statistics, fit.spec.response
-    rows = counted(statistics.n, "row")
-    if not isinstance(fit, OlsFit):
-        share = f"{response.column} is {fit.design.event} in {statistics.events:,} of {rows}"
-        if not statistics.df_model:
-            return f"Overall, {share}."
-        gap = words.number(100 * statistics.tjur_r_squared, 2)
-        return f"Overall, {share}. The model gives those a chance {gap} points higher, on average, than the others."
-    miss = words.number(statistics.rse, 2)
+    return _summary(fit.statistics, fit)
+
+
+@singledispatch
+def _summary(statistics: object, fit: Fit) -> str:
+    raise NotImplementedError(f"{type(statistics).__name__} has no summary.")
+
+
+@_summary.register
+def _of_deviance(statistics: LikelihoodStatistics, fit: Fit) -> str:
+    share, rows = (
+        words.percent(max(1 - statistics.deviance / statistics.null_deviance, 0)),
+        counted(statistics.n, "row"),
+    )
+    return f"The model accounts for {share} of the variation (deviance) in {fit.spec.response.text()} across {rows}."
+
+
+@_summary.register
+def _of_events(statistics: LogitStatistics, fit: Fit) -> str:
+    share = (
+        f"{fit.spec.response.column} is {fit.design.event} in {statistics.events:,} of {counted(statistics.n, 'row')}"
+    )
+    if not statistics.df_model:
+        return f"Overall, {share}."
+    gap = words.number(100 * statistics.tjur_r_squared, 2)
+    return f"Overall, {share}. The model gives those a chance {gap} points higher, on average, than the others."
+
+
+@_summary.register
+def _of_squares(statistics: OlsStatistics, fit: Fit) -> str:
+    response, rows = fit.spec.response, counted(statistics.n, "row")
     if statistics.centred and not statistics.df_model:
         mean = words.number(fit.coefficients.estimate.iloc[0], 4)
         return f"With no predictor, the model is just the average {response.text()} of {rows}: {mean}."
     measured = "variation in" if statistics.centred else "squared distance from zero (not the usual R²) of"
     explained = f"The model accounts for {words.percent(statistics.r_squared)} of the {measured} {response.text()}"
-    typically = "" if fit.spec.weights or not fit.rse else f", and typically misses by about {miss}"
-    return f"{explained} across {rows}{typically}{' on that scale' if typically and response.transform else ''}."
+    if fit.spec.weights or fit.is_exact:
+        return f"{explained} across {rows}."
+    scale = " on that scale" if response.transform else ""
+    return f"{explained} across {rows}, and typically misses by about {words.number(statistics.rse, 2)}{scale}."
 
 
 def equation(fit: Fit, most: int = 12) -> str:
     estimates = fit.coefficients.estimate.dropna()
     # Under an offset, terms are huge and nearly cancel; three digits would not give back the line.
-    unit = fit.total_root / fit.design.n**0.5 if isinstance(fit, OlsFit) else 1.0
-    digits = 3 + min(floor(log10(max(abs(estimates.get("Intercept", 0.0)) / unit, 1))), 12)
+    digits = 3 + min(floor(log10(max(abs(estimates.get("Intercept", 0.0)) / fit.linear_unit, 1))), 12)
     right = ""
     for place, (label, value) in enumerate(estimates.iloc[:most].items()):
         size = words.number(abs(value), digits)
         term = size if label == "Intercept" else f"{size}·{label}"
-        right += f" {'−' if value < 0 else '+'} {term}" if place else f"{'−' * (value < 0)}{term}"
-    right += f" + {len(estimates) - most:,} more terms" if len(estimates) > most else ""
-    left = fit.spec.response.text()
-    return f"{f'log odds({left} is {fit.design.event})' if fit.spec.model == 'logit' else left} = {right or 0}"
+        if place:
+            right += f" − {term}" if value < 0 else f" + {term}"
+        else:
+            right = f"−{term}" if value < 0 else term
+    if len(estimates) > most:
+        right += f" + {len(estimates) - most:,} more terms"
+    return f"{fit.wording.linear} = {right or 0}"
 
 
 def _in_telling_order(typical: Typical, most: int) -> list[str]:
@@ -141,7 +170,8 @@ class _Writer:
         change, low, high = contrast.change, contrast.low, contrast.high
         digits = words.digits_for(change, (high - low) / 2)
         sign = "%" if self.spec.response.transform == "log" else ""
-        up, down = ("higher", "lower") if self.spec.model == "logit" else ("more", "less")
+        is_chance = self.typical.fit.family.predicts_chances
+        up, down = ("higher", "lower") if is_chance else ("more", "less")
 
         def size(value: float) -> str:
             return words.number(abs(value), digits) + sign
@@ -150,7 +180,7 @@ class _Writer:
             return f"{size(value)} {up if value >= 0 else down}"
 
         text = f"{directed(change)} {self.spec.response.column}"
-        if self.spec.model == "logit":
+        if is_chance:
             chances = [words.percent(chance / 100) for chance in (contrast.before, contrast.after)]
             points = f"{size(change)} percentage points {up if change >= 0 else down}"
             text = f"the {words.outcome_name(self.design)} moving from {chances[0]} to {chances[1]}: {points}"
@@ -168,8 +198,8 @@ class _Writer:
         return f"the fitted curve turns {'down' if is_peak else 'up'} where {self.column} is about {place}."
 
     def interaction(self, partner: str, p_value: float) -> str:
-        scale = ", in terms of odds" if self.spec.model == "logit" else ""
-        scale = scale or (f", in terms of {self.spec.response.text()}" if self.spec.response.transform else "")
+        unit = self.spec.response.text() if self.spec.response.transform else self.typical.fit.wording.interaction_scale
+        scale = f", in terms of {unit}" if unit else ""
         verdict = "show clearly that" if p_value < 1 - self.spec.level else "do not settle whether"
         return f"The data {verdict} this depends on {partner}{scale} ({words.p_phrase(p_value)})."
 

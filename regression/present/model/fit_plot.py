@@ -22,14 +22,13 @@ def fit_plot(typical: Typical, curves: Curves, height: int = 430) -> go.Figure:
         traces.append(_points(design, curves, group))
     for group in range(len(curves.groups)):
         traces += _fitted(design, curves, group)
-    is_chance = design.spec.model == "logit"
     return style.figure(
         traces,
         curves.along,
         words.outcome_name(design),
         height,
         xaxis=style.labelled_axis(curves.ticks, range=[-0.5, len(curves.ticks) - 0.5]) if curves.ticks else {},
-        yaxis={"tickformat": ".0%", "range": [-0.04, 1.04]} if is_chance else {},
+        yaxis={"tickformat": ".0%", "range": [-0.04, 1.04]} if curves.has_shares else {},
         legend={"title": {"text": style.plain(curves.by or "", 30)}},
     )
 
@@ -37,10 +36,11 @@ def fit_plot(typical: Typical, curves: Curves, height: int = 430) -> go.Figure:
 def fit_caption(typical: Typical, curves: Curves) -> str:
     design, level = typical.fit.design, words.level_text(typical.fit.spec.level)
     parts = [f"{'Bars' if curves.ticks else 'Shading'}: {level} confidence interval of the fit."]
-    if design.spec.model == "logit":
+    if curves.has_shares:
         parts.append("Each dot is the share observed in a group of similar rows; larger dots hold more rows.")
     else:
-        parts.append(f"{'Thin bars' if curves.ticks else 'Dotted'}: where {level} of single cases should fall.")
+        if curves.has_case_ranges:
+            parts.append(f"{'Thin bars' if curves.ticks else 'Dotted'}: where {level} of single cases should fall.")
         parts.append(sample_caption(len(curves.points), design.n))
     if curves.held:
         parts.append(f"Drawn where {words.case_text(design, curves.held)}, with the dots adjusted to match.")
@@ -105,7 +105,8 @@ def _points(design: Design, curves: Curves, group: int) -> Trace:
     part = curves.points[curves.points.group == group]
     colour = style.COLOURS[group] if group >= 0 else style.GREY
     marker: dict[str, Any] = {"symbol": style.SYMBOLS[max(group, 0)]}
-    if design.spec.model == "logit":
+    hover: dict[str, Any]
+    if curves.has_shares:
         marker["size"] = 6 + 14 * np.sqrt(part.rows / curves.points.rows.max())
         hover = {"customdata": part.rows, "hovertemplate": "%{y:.1%} of %{customdata:,} rows<extra></extra>"}
     else:
@@ -114,7 +115,7 @@ def _points(design: Design, curves: Curves, group: int) -> Trace:
             "customdata": part.index,
             "hovertemplate": ROW_HOVER.replace("%{x}, ", "") if curves.ticks else ROW_HOVER,
         }
-    x = _positions(design, curves, part, group, 0.3 if design.spec.model == "ols" else 0.0)
+    x = _positions(design, curves, part, group, 0.0 if curves.has_shares else 0.3)
     return style.dots(x, part.y, colour, marker=marker, legendgroup=str(group), **hover)
 
 
@@ -137,7 +138,7 @@ def _fitted(design: Design, curves: Curves, group: int) -> list[Trace]:
         traces = [style.dots(x, y, colour, name, marker=marker, error_y=bars, hoverinfo="y", **shared)]
         if design.kinds[curves.along] != "text":  # Hours and the like have an order to follow.
             traces.insert(0, style.line(x, y, colour, width=2, hoverinfo="skip", **shared))
-        if "pred_low" in part:
+        if curves.has_case_ranges:
             bars = style.whiskers(y, part.pred_low, part.pred_high) | {
                 "thickness": 1,
                 "color": style.faded(colour, 0.5),

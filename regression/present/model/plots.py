@@ -45,7 +45,7 @@ def residual_plot(fit: Fit) -> tuple[go.Figure, str]:
     points = style.dots(fitted[shown], residuals[shown], customdata=row_numbers(fit, shown), hovertemplate=hover)
     plot = style.figure([points], f"Fitted {name}", "Residual (actual − fitted)", shapes=[style.rule("y", 0)])
     reading = "Each dot is one row's miss."
-    if fit.spec.model == "ols":
+    if "variance" in fit.family.checks:
         reading += " A good model leaves an even cloud around zero, with no curve and no funnel."
     return plot, f"{reading} {sample_caption(len(shown), fit.design.n)}".strip()
 
@@ -66,7 +66,7 @@ def roc_plot(roc: Roc, cutoff: float) -> go.Figure:
 
 def calibration_plot(table: pd.DataFrame) -> go.Figure:
     bars = style.whiskers(table.observed, table.low, table.high)
-    hover = {"customdata": table.rows, "hovertemplate": "%{y:.1%} of %{customdata:,} rows<extra></extra>"}
+    hover: style.Trace = {"customdata": table.rows, "hovertemplate": "%{y:.1%} of %{customdata:,} rows<extra></extra>"}
     traces = [
         style.line([0, 1], [0, 1], style.GREY, "Perfect calibration", "dot", 1.5, hoverinfo="skip"),
         style.dots(table.predicted, table.observed, marker={"size": 9, "opacity": 1}, error_y=bars, **hover),

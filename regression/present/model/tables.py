@@ -7,43 +7,19 @@ from regression.analysis.model.classification import Confusion
 from regression.analysis.model.effects import marginal_effects
 from regression.analysis.model.term_tests import anova
 from regression.messages import row_listing
+from regression.models.family import Line
 from regression.models.fit import Fit
-from regression.models.logit import LogitFit
+from regression.models.inference import as_ratios
 from regression.present import words
 from regression.present.tables import Format, ResultTable
 
 _ERRORS = {"classical": "Classical", "HC1": "Robust (HC1)", "HC3": "Robust (HC3)", "newey-west": "Newey-West"}
-# Each statistic's attribute, name and meaning.
-_OLS = (
-    ("r_squared", "R²", "The share of the response's variation that the model accounts for."),
-    (
-        "adj_r_squared",
-        "Adjusted R²",
-        "R² with a penalty for each coefficient, for comparing models of different sizes.",
-    ),
-    ("rse", "RSE", "Residual standard error: the typical miss, allowing for the coefficients fitted."),
-    ("rmse", "RMSE", "Root mean squared error: the square root of MSE."),
-    ("mse", "MSE", "Mean squared error: RSS divided by the number of rows."),
-    ("rss", "RSS", "Residual sum of squares: the squared misses added up. The fit makes this as small as possible."),
-    ("tss", "TSS", "Total sum of squares: what RSS would be with no predictor."),
-    ("f_statistic", "F", "Variation explained against variation left. Near 1 if the predictors tell nothing."),
-    ("f_p_value", "p-value of F", "How often chance alone would give an F this large."),
-)
-_LOGIT = (
-    ("events", "Events", "Rows where the response is the event."),
-    ("tjur_r_squared", "Tjur's R²", "The average predicted chance for events, less that for the other rows."),
-    ("mcfadden_r_squared", "McFadden's R²", "The share of the null deviance removed. 0.2 is already a good fit."),
-    ("deviance", "Deviance", "Minus twice the log-likelihood. Lower fits better."),
-    ("null_deviance", "Null deviance", "What the deviance would be with no predictor."),
-    ("chi_squared", "χ²", "The {test} test of all the predictors together."),
-    ("p_value", "p-value of χ²", "How often chance alone would give a χ² this large."),
-)
 _SHARED = (
-    ("log_likelihood", "Log-likelihood", "How probable the data are under the model. Higher fits better."),
-    ("aic", "AIC", "Misfit plus a penalty for size. Lower is better, for the same response and rows."),
-    ("bic", "BIC", "Like AIC, with a heavier penalty for size."),
-    ("n", "Rows used", "The rows that have every value the model needs."),
-    ("df_residual", "Residual df", "Degrees of freedom: rows used, less coefficients fitted."),
+    Line("log_likelihood", "Log-likelihood", "How probable the data are under the model. Higher fits better."),
+    Line("aic", "AIC", "Misfit plus a penalty for size. Lower is better, for the same response and rows."),
+    Line("bic", "BIC", "Like AIC, with a heavier penalty for size."),
+    Line("n", "Rows used", "The rows that have every value the model needs."),
+    Line("df_residual", "Residual df", "Degrees of freedom: rows used, less coefficients fitted."),
 )
 
 
@@ -57,9 +33,9 @@ def errors_text(fit: Fit) -> str:
 def coefficient_table(fit: Fit) -> ResultTable:
     """With a row for each category's baseline."""
     design, table = fit.design, _inference_columns(fit, fit.coefficients, "Term", "Coefficient")
-    if isinstance(fit, LogitFit):
-        names = ["Odds ratio", *(f"Odds ratio {side}" for side in ("low", "high"))]
-        table[names] = fit.odds_ratios.to_numpy()
+    wording = fit.wording
+    if wording.ratio:
+        table[[wording.ratio, f"{wording.ratio} low", f"{wording.ratio} high"]] = as_ratios(fit.coefficients).to_numpy()
         table = table.drop(columns=table.columns[5:7])
     cell_formats: dict[tuple[int, str], Format] = {}
     for term in design.terms:
@@ -71,25 +47,23 @@ def coefficient_table(fit: Fit) -> ResultTable:
             )
             table = pd.concat([table.iloc[:place], baseline, table.iloc[place:]], ignore_index=True)
             cell_formats[place, "Coefficient"] = words.number
-    caption = errors_text(fit)
-    if isinstance(fit, LogitFit):
-        caption = f"Log odds that {fit.spec.response.column} is {fit.event}. {caption} Odds ratios have "
-        caption += f"{words.level_text(fit.spec.level)} intervals."
+    caption = f"{wording.coefficients} {errors_text(fit)}".strip()
+    if wording.ratio:
+        caption += f" {wording.ratio}s have {words.level_text(fit.spec.level)} intervals."
     if dates := [name for name in design.numbers if design.kinds[name] == "date"]:
         caption += f" {dates[0]} counts days since 1970-01-01."
     return ResultTable("Coefficients", table, {"p-value": words.p_value}, caption, cell_formats)
 
 
 def effects_table(fit: Fit) -> ResultTable:
-    unit = f"the {words.outcome_name(fit.design)}" if isinstance(fit, LogitFit) else fit.spec.response.text()
-    caption = f"The change in {unit} for one unit more, or against the baseline, averaged over the rows."
+    caption = f"The change in {fit.wording.mean} for one unit more, or against the baseline, averaged over the rows."
     table = _inference_columns(fit, marginal_effects(fit), "Predictor", "Effect")
     return ResultTable("Average effects", table, {"p-value": words.p_value}, caption)
 
 
 def statistics_table(fit: Fit) -> ResultTable:
     values = vars(fit.statistics)
-    lines = [*(_LOGIT if isinstance(fit, LogitFit) else _OLS), *_SHARED]
+    lines = [*fit.family.statistic_lines, *_SHARED]
     rows, cell_formats = [], {}
     for place, (attribute, name, meaning) in enumerate(lines):
         if attribute.endswith("r_squared") and not values.get("centred", True):
@@ -104,14 +78,14 @@ def statistics_table(fit: Fit) -> ResultTable:
 def term_table(fit: Fit) -> ResultTable:
     name = "χ²" if np.isinf(fit.uncertainty.df) else "F"
     table = anova(fit).set_axis(["df", name, "p-value"], axis=1).reset_index(names="Term")
-    test = f"{fit.statistics.test} tests, " if isinstance(fit, LogitFit) else ""
+    test = "" if fit.family.estimates_spread else f"{fit.test_name} tests, "
     caption = f"Does each term add anything, given the others? ({test}type II). {errors_text(fit)}"
     return ResultTable("Term tests", table, {"p-value": words.p_value}, caption)
 
 
 def importance_table(fit: Fit, importance: pd.DataFrame) -> ResultTable:
     table = importance.set_axis(["Fit lost without it", "Standardised coefficient"], axis=1)
-    measure, unit = ("McFadden's R²", "log odds") if isinstance(fit, LogitFit) else ("R²", "standard deviations")
+    measure, unit = fit.wording.r_squared, fit.wording.standardised_unit
     caption = (
         f"Fit lost is the drop in {measure} when a predictor is removed with all its terms; near-copies cover for each "
         f"other. A standardised coefficient is the average change, in {unit}, for one standard deviation more."
@@ -131,10 +105,10 @@ def rows_table(fit: Fit, rows_read: int) -> ResultTable:
     return ResultTable("Rows", pd.DataFrame(rows, columns=["Rows", "Count", "Which"]), {"Count": words.count})
 
 
-def confusion_table(fit: LogitFit, counts: Confusion) -> ResultTable:
+def confusion_table(fit: Fit, counts: Confusion) -> ResultTable:
     hits, alarms = counts.true_positives, counts.false_positives
     misses, clear = counts.false_negatives, counts.true_negatives
-    event = f"{fit.spec.response.column} is {fit.event}"
+    event = f"{fit.spec.response.column} is {fit.design.event}"
     table = pd.DataFrame(
         {"Actually": [event, "It is not"], "Predicted so": [hits, alarms], "Predicted not": [misses, clear]}
     )

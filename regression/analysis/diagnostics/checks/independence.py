@@ -8,7 +8,7 @@ from scipy import special
 
 from regression.analysis.diagnostics.checks.check import SEVERITY, Check, Verdict, judge
 from regression.analysis.diagnostics.checks.groups import compare_groups
-from regression.analysis.diagnostics.checks.sample import SAMPLE_ROWS, Sample, robust_spread, scaled_residuals
+from regression.analysis.diagnostics.checks.sample import SAMPLE_ROWS, Sample, robust_spread
 from regression.analysis.diagnostics.checks.structure import FEWEST_GROUPS, Column, columns_of_interest
 from regression.design.columns import codes_of, column_in, numbers_of
 from regression.numerics.arrays import Array
@@ -57,7 +57,7 @@ def neighbour_correlation(first: Array, second: Array) -> tuple[float, float]:
     products = first * second
     if not products.any():
         return 0.0, 1.0
-    correlation = products.sum() / np.sqrt((first @ first) * (second @ second))
+    correlation = products.sum() / (np.sqrt(first @ first) * np.sqrt(second @ second))
     return float(correlation), float(2 * special.ndtr(-abs(products.sum()) / np.sqrt(products @ products)))
 
 
@@ -71,7 +71,7 @@ def _tamed(residuals: Array) -> Array:
 def _serial(sample: Sample, residuals: Array, pairs: Array | slice) -> Independence:
     correlation, p_value = neighbour_correlation(residuals[:-1][pairs], residuals[1:][pairs])
     # Fitting makes residuals cancel: two rows with a level to themselves always miss in opposite ways.
-    size = max(correlation, -correlation - 1.5 * sample.fit.span.rank / sample.fit.design.n)
+    size = max(correlation, -correlation - 1.5 * sample.fit.rank / sample.fit.design.n)
     verdict = judge(size, p_value, CAUTION, PROBLEM)
     return Independence(verdict=verdict, pattern="order", correlation=correlation, p_value=p_value)
 
@@ -130,7 +130,7 @@ def _in_time(sample: Sample, residuals: Array, time: Column, columns: list[Colum
         times = numbers_of(column_in(fit.design.data, time.name))[fit.design.rows]
         low, high = np.nanquantile(time.values, 0.5 + np.array([-0.5, 0.5]) * SAMPLE_ROWS / fit.design.n)
         stretch = np.flatnonzero((times >= low) & (times <= high))
-        times, residuals = times[stretch], _tamed(scaled_residuals(fit)[0][stretch])
+        times, residuals = times[stretch], _tamed(fit.pearson_residuals[stretch])
     # Ties are shuffled, since the file's own order may be that of the response.
     shuffled = np.random.default_rng(0).permutation(len(times))
     order = shuffled[np.argsort(times[shuffled], kind="stable")]
@@ -149,7 +149,7 @@ def _in_groups(
     codes, design = column.codes, sample.whole.design
     if design.n > 2 * n and column.is_in_blocks and _is_sorted_by_response(sample):
         # A run of sampled rows would hold only the low or the high end of its group.
-        residuals = _tamed(scaled_residuals(sample.whole)[0])
+        residuals = _tamed(sample.whole.pearson_residuals)
         codes = codes_of(column_in(design.data, column.name))[0][design.rows].astype(np.intp) + 1
     groups = compare_groups(residuals, codes)
     correlation, p_value = groups.correlation, min(groups.p_value * tried, 1.0)

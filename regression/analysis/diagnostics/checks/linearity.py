@@ -13,17 +13,16 @@ from regression.analysis.diagnostics.checks.sample import Sample, standardised
 from regression.design.columns import codes_of
 from regression.design.edits import forms, interactions
 from regression.models.inference import joint_p_value
-from regression.numerics.added_columns import new_directions, outside_whitener, overlaps_with
 from regression.numerics.arrays import Array
+from regression.numerics.projection import outside_whitener
 
-# The share of the residual sum of squares, or of the deviance, that makes a caution and a problem.
-SHARES = {"ols": (0.01, 0.04), "logit": (0.004, 0.012)}
 MOST_PAIRED = 20  # Interactions are tried among this many predictors, the strongest.
 MOST_CELLS = 24  # Columns for one interaction, or values for a number taken as categories.
 MOST_KNOTS, ROWS_PER_KNOT = 5, 150
 BATCH_CELLS = 4_000_000
 MOST_CONFIRMED = 4
 MOST_DRIFT = 0.9
+LEAST_LEFT = 1e-14  # As a share of the misfit: a perfect curve still leaves rounding.
 
 Kind = Literal["intercept", "curve", "categories", "interaction", "scale"]
 # A simpler account wins unless another removes clearly more.
@@ -37,7 +36,7 @@ class Missing:
     kind: Kind
     columns: tuple[str, ...]
     df: int = 0
-    statistic: float = 0.0  # F, or the score test's chi-squared for a logistic model.
+    statistic: float = 0.0  # F, or the score test's chi-squared where the spread is not estimated.
     p_value: float = 1.0  # Before allowing for the number tried.
     share: float = 0.0  # Less what chance would remove.
 
@@ -54,8 +53,8 @@ class Linearity(Check):
 
 def check_linearity(sample: Sample) -> tuple[Linearity, Array]:
     """Also gives the scaled residuals once what is missing is allowed for, so that it upsets no other check."""
-    residuals, limits = sample.scaled[0], SHARES[sample.fit.spec.model]
-    model = sample.fit.design.matrix, sample.fit.span.root, sample.scaled[1]
+    residuals, limits = sample.residuals, sample.fit.family.misfit_shares
+    projection = sample.fit.projection
     tried: list[Missing] = []
     best: list[tuple[Missing, Array]] = []
     for missing, columns in _screen(sample):
@@ -64,13 +63,13 @@ def check_linearity(sample: Sample) -> tuple[Linearity, Array]:
             best = sorted([*best, (missing, columns)], key=lambda pair: -_merit(pair[0]))[:MOST_CONFIRMED]
     confirmed: list[tuple[Verdict, Missing, Array]] = []
     for missing, columns in best:
-        basis = new_directions(*model, columns)
+        basis = projection.new_directions(columns)
         p_value = max(missing.p_value, _robust_p_value(sample, basis)) * len(tried)
         if (verdict := judge(missing.share, p_value, *limits)) != "ok":
             confirmed.append((verdict, missing, columns))
     confirmed.sort(key=lambda found: -SEVERITY[found[0]])
     if confirmed:
-        basis = new_directions(*model, np.vstack([columns for _, _, columns in confirmed]))
+        basis = projection.new_directions(np.vstack([columns for _, _, columns in confirmed]))
         residuals = residuals - (basis @ residuals) @ basis
     verdict = confirmed[0][0] if confirmed else "ok"
     return Linearity(verdict=verdict, missing=tuple(found[1] for found in confirmed), tried=tuple(tried)), residuals
@@ -83,10 +82,10 @@ def _merit(missing: Missing) -> float:
 def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     """Each with its columns, as (k, n)."""
     fit, design, numbers = sample.fit, sample.fit.design, sample.numbers
-    if fit.span.constant is None:
+    if not fit.has_constant:
         yield Missing("intercept", ()), np.ones((1, design.n))
     is_narrow, shapes = len(numbers) <= MOST_PAIRED, forms(fit.spec)
-    knots = min(design.n // ROWS_PER_KNOT, MOST_KNOTS) * is_narrow
+    knots = min(design.n // ROWS_PER_KNOT, MOST_KNOTS) if is_narrow else 0
     for name, values in numbers.items():
         columns = [np.prod([values] * (shapes[name].power + 1), axis=0)]
         columns.append(columns[0] * values)
@@ -100,7 +99,7 @@ def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     for first, second in combinations(parts, 2):
         if frozenset((first, second)) not in present and len(parts[first]) * len(parts[second]) <= MOST_CELLS:
             yield Missing("interaction", (first, second)), (parts[first][:, None] * parts[second]).reshape(-1, design.n)
-    if len(fit.spec.predictors) > 1 and fit.spec.model == "ols":
+    if len(fit.spec.predictors) > 1 and fit.spec.takes("transform"):
         yield Missing("scale", ()), standardised(sample.linear)[None] ** 2
 
 
@@ -108,7 +107,7 @@ def _interaction_parts(sample: Sample) -> dict[str, Array]:
     design, parts = sample.fit.design, {}
     names = [name for name in design.spec.predictors if name in sample.numbers or name in design.levels]
     if len(names) > MOST_PAIRED:
-        sizes = np.abs(sample.fit.solution.high) * sample.fit.span.lengths
+        sizes = sample.fit.contributions
         strength = {t.factors[0].column: sizes[t.columns].sum() for t in design.terms if len(t.factors) == 1}
         names = sorted(names, key=lambda name: -strength.get(name, 0.0))[:MOST_PAIRED]
     for name in names:
@@ -132,15 +131,14 @@ def _batches(sample: Sample) -> Iterator[list[tuple[Missing, Array]]]:
 
 def _screen(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     """The F test of adding each candidate, or its score test, without a refit."""
-    fit, (residuals, roots) = sample.fit, sample.scaled
-    is_ols, root = fit.spec.model == "ols", fit.span.root
-    total = float(residuals @ residuals) if is_ols else fit.statistics.deviance
-    # Zero, except under Firth's penalty.
-    leftover = root.T @ fit.design.matrix.transposed_times(residuals * roots)
+    fit, residuals, projection = sample.fit, sample.residuals, sample.fit.projection
+    total = fit.scaled_deviance
+    # Zero, except under a penalty.
+    leftover = projection.overlaps(residuals[None])[:, 0]
     for batch in _batches(sample):
         stacked, start = np.vstack([columns for _, columns in batch]), 0
-        stacked *= roots
-        overlaps = overlaps_with(fit.design.matrix, root, roots, stacked)
+        stacked *= projection.weight_roots
+        overlaps = projection.overlaps(stacked)
         scores = stacked @ residuals - leftover @ overlaps
         for missing, columns in batch:
             own = slice(start, start := start + len(columns))
@@ -148,16 +146,19 @@ def _screen(sample: Sample) -> Iterator[tuple[Missing, Array]]:
             df, removed = whitener.shape[1], float(np.sum((scores[own] @ whitener) ** 2))
             if not 0 < df <= fit.df_residual - 2:
                 continue
-            left = fit.df_residual - df if is_ols else np.inf
-            variance = max(total - removed, 1e-14 * total) / left if is_ols else 1.0
+            if fit.family.estimates_spread:
+                left: float = fit.df_residual - df
+                variance = max(total - removed, LEAST_LEFT * total) / left
+                statistic = removed / variance / df
+            else:
+                left, variance, statistic = np.inf, 1.0, removed
             p_value, share = joint_p_value(removed / variance, df, left), (removed - df * variance) / total
-            statistic = removed / variance / (df if is_ols else 1)
             yield replace(missing, df=df, statistic=statistic, p_value=p_value, share=min(share, 1.0)), columns
 
 
 def _robust_p_value(sample: Sample, basis: Array) -> float:
     """Scheffé's test along the best direction, with sandwich errors: a funnel, clusters or drift can mimic a curve."""
-    residuals, spec = sample.scaled[0], sample.whole.spec
+    residuals, spec = sample.residuals, sample.whole.spec
     gain = (basis @ residuals) @ basis
     scores = gain * (residuals - gain) / np.maximum(1 - np.einsum("kn,kn->n", basis, basis), 0.1)
     order = slice(None) if spec.time is None else np.argsort(codes_of(sample.column(spec.time))[0], kind="stable")

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, rel_entr
 
 from regression.analysis.diagnostics.checks.check import Check, Verdict, judge
-from regression.analysis.diagnostics.checks.linearity import SHARES
 from regression.analysis.diagnostics.checks.sample import Sample
 from regression.analysis.model.classification import calibration
 from regression.models.fit import Fit
@@ -32,14 +30,14 @@ class Events(Check):
 
 def check_binned_residuals(sample: Sample) -> BinnedResiduals:
     fit = sample.fit
-    groups = calibration(expit(sample.linear), fit.design.y, fit.spec.level)
+    groups = calibration(fit.fitted, fit.design.y, fit.spec.level)
     rows, predicted, observed = (groups[name].to_numpy() for name in ("rows", "predicted", "observed"))
     predicted = np.clip(predicted, 1e-12, 1 - 1e-12)
-    parts = 2 * rows * (rel_entr(observed, predicted) + rel_entr(1 - observed, 1 - predicted))
+    parts = rows * fit.family.deviances(observed, predicted)
     statistic, df, worst = float(parts.sum()), max(len(rows) - 2, 1), parts.argmax()
     p_value = joint_p_value(max(statistic, 0.0), df, np.inf)
     return BinnedResiduals(
-        verdict=judge((statistic - df) / fit.statistics.deviance, p_value, *SHARES["logit"]),
+        verdict=judge((statistic - df) / fit.scaled_deviance, p_value, *fit.family.misfit_shares),
         statistic=statistic,
         df=df,
         p_value=p_value,
@@ -50,7 +48,7 @@ def check_binned_residuals(sample: Sample) -> BinnedResiduals:
 
 def check_events(fit: Fit) -> Events:
     events = int(fit.design.y.sum())
-    events, coefficients = min(events, fit.design.n - events), fit.span.rank - (fit.span.constant is not None)
+    events, coefficients = min(events, fit.design.n - events), fit.df_model
     is_few, is_too_few = (events < least * coefficients for least in (FEW_EVENTS, TOO_FEW_EVENTS))
     verdicts: tuple[Verdict, ...] = ("ok", "ok", "caution") if fit.spec.firth else ("ok", "caution", "problem")
     handled = is_few and fit.spec.firth

@@ -15,7 +15,6 @@ from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import refit
-from regression.models.ols import OlsFit
 from regression.numerics.arrays import Array, scattered
 
 SAMPLE_ROWS = 20_000
@@ -35,8 +34,9 @@ class Sample:
         return self.fit.linear(self.fit.design.matrix)
 
     @cached_property
-    def scaled(self) -> tuple[Array, Array]:
-        return scaled_residuals(self.fit)
+    def residuals(self) -> Array:
+        """Pearson's."""
+        return self.fit.pearson_residuals
 
     @cached_property
     def numbers(self) -> dict[str, Array]:
@@ -62,25 +62,11 @@ def sample_of(fit: Fit, without: Array) -> Sample:
 
 def sample_positions(fit: Fit) -> Array:
     design = fit.design
-    size = max(SAMPLE_ROWS, ROWS_PER_COEFFICIENT * design.matrix.p)
-    if design.spec.model == "logit":
-        share = float(design.y.mean())
-        size = max(size, int(SAMPLE_EVENTS / min(share, 1 - share)))
+    for_rare_rows = int(SAMPLE_EVENTS / fit.family.informative_share(design.y))
+    size = max(SAMPLE_ROWS, ROWS_PER_COEFFICIENT * design.matrix.p, for_rare_rows)
     if design.n <= size:
         return np.arange(design.n)
     return np.ravel(RUN * scattered(design.n // RUN, size // RUN)[:, None] + np.arange(RUN))
-
-
-def scaled_residuals(fit: Fit) -> tuple[Array, Array]:
-    """Pearson residuals, whose variance is about one, and the square roots of the weights behind fit.span."""
-    if isinstance(fit, OlsFit):
-        if fit.design.weights is None:
-            return fit.residuals / (fit.rse or 1.0), np.broadcast_to(1.0, fit.design.n)
-        roots = np.sqrt(fit.design.weights)
-        return fit.residuals * roots / (fit.rse or 1.0), roots
-    residuals = fit.residuals
-    roots = np.sqrt(np.maximum(np.abs(residuals) * (1 - np.abs(residuals)), 1e-30))
-    return residuals / roots, roots
 
 
 def modelled_numbers(design: Design) -> Iterator[tuple[str, Array]]:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from regression.analysis.diagnostics.checks.normality import shape
-from regression.analysis.diagnostics.checks.sample import scaled_residuals
 from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array
@@ -15,9 +14,9 @@ from regression.numerics.matrix import Block, Variable
 
 
 def textbook_tests(fit: Fit) -> pd.DataFrame:
-    """A row for each test: statistic, df and p_value. Empty for a logistic model or an exact fit."""
-    residuals, rows = scaled_residuals(fit)[0], {}
-    if fit.spec.model == "ols" and np.ptp(residuals):
+    """A row for each test: statistic, df and p_value. Empty for an exact fit, or where errors need not be normal."""
+    residuals, rows = fit.pearson_residuals, {}
+    if "normality" in fit.family.checks and np.ptp(residuals):
         n, total, (skewness, kurtosis) = len(residuals), residuals @ residuals, shape(residuals)
         jarque_bera = n / 6 * (skewness**2 + kurtosis**2 / 4)
         rows = {
@@ -32,11 +31,9 @@ def textbook_tests(fit: Fit) -> pd.DataFrame:
 def _breusch_pagan(fit: Fit, residuals: Array) -> tuple[float, float, float]:
     """Koenker's form: n R² from regressing the squared residuals on the model's columns and a constant."""
     matrix = fit.design.matrix
-    if fit.span.constant is None:
+    if not fit.has_constant:
         matrix = replace(matrix, blocks=(*matrix.blocks, Block((), (), np.array(matrix.p))), p=matrix.p + 1)
-    squares = np.zeros(matrix.length)
-    squares[fit.design.rows] = residuals**2
-    solved = least_squares(matrix, Variable(squares))
+    solved = least_squares(matrix, Variable(matrix.on_input_rows(residuals**2)))
     is_even = solved.centred_tss <= 1e-20 * len(residuals)
     statistic = 0.0 if is_even else max(len(residuals) * (1 - solved.rss / solved.centred_tss), 0.0)
     return statistic, solved.span.rank - 1, joint_p_value(statistic, solved.span.rank - 1, np.inf)

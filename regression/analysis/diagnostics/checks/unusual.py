@@ -6,11 +6,11 @@ import numpy as np
 from scipy import special
 
 from regression.analysis.diagnostics.checks.check import Check, Verdict
-from regression.analysis.diagnostics.checks.sample import SAMPLE_ROWS, robust_spread, scaled_residuals
+from regression.analysis.diagnostics.checks.sample import SAMPLE_ROWS, robust_spread
 from regression.analysis.diagnostics.checks.strays import MOST_APART, Stray, count_apart, find_strays
 from regression.models.fit import Fit
+from regression.models.influence import cooks_distances, room_beside
 from regression.numerics.arrays import Array, scattered
-from regression.numerics.quadratic_forms import squared_lengths
 
 FALSE_ALARMS = 0.002  # The chance that any row of a normal sample passes the limit.
 MOST_WILD_SHARE = 0.1
@@ -46,16 +46,11 @@ class Leverage(RowCheck):
 
 
 def unusual_rows(fit: Fit) -> tuple[Outliers, Leverage]:
-    residuals, roots = scaled_residuals(fit)
-    leverages = squared_lengths(fit.design.matrix, fit.span.root)
-    if fit.design.weights is not None or fit.spec.model == "logit":
-        leverages *= roots**2
-    # A row with leverage 1 is fitted exactly whatever its value, so it cannot be judged.
-    room = 1 - leverages
-    room[room < 1e-10] = np.inf
+    residuals, leverages = fit.pearson_residuals, fit.leverage
+    room = room_beside(leverages, unjudged=np.inf)
     squares = residuals**2 / room
     strays = find_strays(fit)
-    outliers = _outliers(fit, residuals, roots, room, squares)
+    outliers = _outliers(fit, residuals, room, squares)
     leverage = _leverage(fit, leverages, room, squares, strays, outliers)
     if leverage.verdict == "problem" and len(outliers.positions):
         # A mistyped predictor leaves a large residual too, but it is one fault.
@@ -72,23 +67,23 @@ def outlier_limit(fit: Fit, chance: float = FALSE_ALARMS) -> float:
 
 
 def _studentized(fit: Fit, squares: Array) -> Array:
-    if fit.spec.model == "logit":
+    if not fit.family.estimates_spread:
         return np.sqrt(squares)
     df = fit.df_residual
     return np.asarray(np.sqrt(squares * (df - 1) / np.maximum(df - squares, 1e-12 * df)))
 
 
-def _outliers(fit: Fit, residuals: Array, roots: Array, room: Array, squares: Array) -> Outliers:
+def _outliers(fit: Fit, residuals: Array, room: Array, squares: Array) -> Outliers:
     seen = scattered(fit.design.n, SAMPLE_ROWS)
     y = fit.design.y
     is_two_valued = len(np.unique(y[seen])) <= 2 and ((y == y.min()) | (y == y.max())).all()
-    if fit.spec.model == "logit" or is_two_valued or not squares.any():
+    if "outliers" not in fit.family.checks or is_two_valued or not squares.any():
         return Outliers(verdict="ok", positions=NO_ROWS, distance=0.0, long_tail=False)
     limit, worst = outlier_limit(fit), int(squares.argmax())
     seen = seen[np.isfinite(room[seen])]
     distance = float(_studentized(fit, squares[worst]))
     if distance > limit and distance**2 * (1 - room[worst]) > 1:
-        squares = _squares_without(fit, worst, residuals, roots, room)
+        squares = _squares_without(fit, worst, residuals, room)
         seen = seen[seen != worst]
     usual = np.sqrt(squares[seen])
     spread = max(robust_spread(usual), 1e-7)
@@ -116,10 +111,9 @@ def _outliers(fit: Fit, residuals: Array, roots: Array, room: Array, squares: Ar
     return Outliers(verdict=verdict, positions=far[:count] if count else far, distance=distance, long_tail=long_tail)
 
 
-def _squares_without(fit: Fit, row: int, residuals: Array, roots: Array, room: Array) -> Array:
+def _squares_without(fit: Fit, row: int, residuals: Array, room: Array) -> Array:
     """Squared standardised residuals once one row is deleted. A wild row drags its neighbours' fitted values."""
-    matrix, root = fit.design.matrix, fit.span.root
-    hat = matrix.times(root @ matrix.subset(np.array([row])).times(root)[0]) * roots * roots[row]
+    hat = fit.projection.hat_column(row)
     left = room - hat**2 / room[row]
     squares: Array = (residuals + hat * (residuals[row] / room[row])) ** 2 / np.where(left > 1e-8, left, np.inf)
     squares[row] = residuals[row] ** 2 / room[row]
@@ -129,18 +123,19 @@ def _squares_without(fit: Fit, row: int, residuals: Array, roots: Array, room: A
 def _leverage(
     fit: Fit, leverages: Array, room: Array, squares: Array, strays: list[Stray], outliers: Outliers
 ) -> Leverage:
-    cooks = squares * leverages / room / max(fit.span.rank, 1)
-    is_logit = fit.spec.model == "logit"
+    cooks = cooks_distances(squares, leverages, room, fit.rank)
+    # Where a large miss is no fault in itself, only a stray predictor can make a row one.
+    judges_misses = "outliers" in fit.family.checks
     wild = outliers.positions if outliers.verdict == "problem" else NO_ROWS
     strong = np.flatnonzero(cooks >= 0.5)
     steering = strong[(cooks[strong] >= 1) & (_studentized(fit, squares[strong]) > DISAGREES)]
-    suspects = np.union1d(wild, NO_ROWS if is_logit else steering)
+    suspects = np.union1d(wild, steering if judges_misses else NO_ROWS)
     is_high = leverages[suspects] / room[suspects] > HIGH_LEVERAGE * _usual_leverage(fit, suspects)
     # Among many wild responses, a few have unusual predictors by chance.
     faulty = suspects[is_high].tolist() if 2 * is_high.sum() >= len(suspects) else []
     for stray in strays:
         row = stray.position
-        if stray.is_wild or _studentized(fit, squares[row]) > DISAGREES or (is_logit and cooks[row] >= 1):
+        if stray.is_wild or _studentized(fit, squares[row]) > DISAGREES or (not judges_misses and cooks[row] >= 1):
             faulty.append(row)
     positions = np.unique(faulty) if faulty else np.setdiff1d(strong, wild)
     positions = positions[np.argsort(-np.where(np.isfinite(room[positions]), cooks[positions], np.inf))]
@@ -157,7 +152,7 @@ def _leverage(
 def _usual_leverage(fit: Fit, positions: Array) -> Array:
     """The average, or what being in a small category gives any row."""
     design = fit.design
-    usual = np.full(len(positions), fit.span.rank / design.n)
+    usual = np.full(len(positions), fit.rank / design.n)
     for name, levels in design.levels.items() if len(positions) else ():
         usual = np.maximum(usual, 1 / levels.counts[design.codes(name)[positions]])
     return usual

@@ -1,25 +1,29 @@
 """Linear regression by least squares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from math import sqrt
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import column_in, kind_of, numbers_of
+from regression.design.coding import CodedTerm
+from regression.design.columns import are_yes_and_no, column_in, kind_of, numbers_of
 from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
-from regression.design.spec import Errors
+from regression.design.response import Response, natural_model, outcomes_of, read_events, refuse_transform
+from regression.design.spec import Errors, ModelSpec
 from regression.design.variables import FUNCTIONS
-from regression.messages import Note, RegressionError
-from regression.models.fit import Fit, require_enough_rows
-from regression.models.hypotheses import overall_wald
+from regression.messages import Note, RegressionError, listing
+from regression.models.family import Family, Line, Wording
+from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
+from regression.models.hypotheses import joint_test, overall_wald
 from regression.models.inference import Uncertainty, critical_value, joint_p_value
 from regression.models.prediction import as_frame, predict_linear
 from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import LeastSquares, least_squares
-from regression.numerics.quadratic_forms import squared_lengths
 from regression.numerics.wide import times_exactly
 
 
@@ -51,9 +55,8 @@ class OlsFit(Fit):
 
     @cached_property
     def statistics(self) -> OlsStatistics:
-        n, df, rank, weights = self.design.n, self.df_residual, self.span.rank, self.design.weights
-        centred = self.span.constant is not None
-        df_model, rmse = rank - centred, self.rse * (df / n) ** 0.5
+        n, df, rank, weights = self.design.n, self.df_residual, self.rank, self.design.weights
+        centred, df_model, rmse = self.has_constant, self.df_model, self.rse * (df / n) ** 0.5
         with np.errstate(divide="ignore"):
             log_likelihood = float(-n / 2 * (np.log(2 * np.pi) + 2 * np.log(rmse) + 1))
         log_likelihood += 0.0 if weights is None else float(np.log(weights).sum()) / 2
@@ -82,10 +85,35 @@ class OlsFit(Fit):
 
     @cached_property
     def residuals(self) -> Array:
-        """On the rows used."""
         if not self.rse:
             return np.zeros(self.design.n)
-        return (self.design.y - self.offset) - self.design.matrix.times(self.solution.high)
+        return (self.design.y - self._offset) - self.linear_change(self.design.matrix)
+
+    @property
+    def fitted(self) -> Array:
+        return np.asarray(self.design.y - self.residuals)
+
+    @property
+    def pearson_residuals(self) -> Array:
+        weighted = self.residuals if self.design.weights is None else self.residuals * self.projection.weight_roots
+        return weighted / (self.rse or 1.0)
+
+    @property
+    def working_weights(self) -> Array:
+        return np.broadcast_to(1.0, self.design.n) if self.design.weights is None else self.design.weights
+
+    @property
+    def scaled_deviance(self) -> float:
+        residuals = self.pearson_residuals
+        return float(residuals @ residuals)
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.rse
+
+    @property
+    def linear_unit(self) -> float:
+        return self.total_root / sqrt(self.design.n)
 
     def predict(self, new: pd.DataFrame, original_units: bool = False, *, flags: bool = True) -> pd.DataFrame:
         linear = predict_linear(self, as_frame(new), flags)
@@ -103,26 +131,20 @@ class OlsFit(Fit):
                 columns = {name: FUNCTIONS[transform].inverse(values) for name, values in columns.items()}
         return pd.DataFrame({**columns, "note": linear.remarks.texts}, index=new.index)
 
-    def link(self, linear: Array) -> tuple[Array, Array, Array]:
-        return linear, np.ones_like(linear), np.zeros_like(linear)
+    def gain_over(self, smaller: Self) -> float:
+        ratio = smaller.rse / (self.rse or np.nan)
+        return max(ratio**2 * smaller.df_residual - self.df_residual, 0.0)
 
-    @cached_property
-    def _observations(self) -> pd.DataFrame:
-        design, df = self.design, self.df_residual
-        weights = 1.0 if design.weights is None else design.weights
-        leverage = np.minimum(weights * squared_lengths(design.matrix, self.span.root), 1)
+    def fit_lost_without(self, terms: list[CodedTerm]) -> float:
+        # With errors of this size, Wald's statistic is the extra residual sum of squares over TSS.
+        plain = replace(self, uncertainty=Uncertainty(self._span.root * self.total_root, self.df_residual))
+        df, share, _ = joint_test(plain, terms)
+        return share if df else 0.0
+
+    def _studentized(self, standardised: Array) -> Array:
+        df = self.df_residual
         with np.errstate(divide="ignore", invalid="ignore"):
-            # A row with leverage 1 is fitted exactly whatever its value, so it cannot be judged.
-            room = np.where(leverage < 1 - 1e-10, 1 - leverage, np.nan)
-            standardised = self.residuals / self.rse * np.sqrt(weights / room)
-            studentized = standardised * np.sqrt((df - 1 or np.nan) / np.maximum(df - standardised**2, 0))
-        return self.per_row(
-            fitted=design.y - self.residuals,
-            residual=self.residuals,
-            leverage=leverage,
-            studentized=studentized,
-            cooks_distance=standardised**2 * leverage / room / max(self.span.rank, 1),
-        )
+            return np.asarray(standardised * np.sqrt((df - 1 or np.nan) / np.maximum(df - standardised**2, 0)))
 
     def _weights_of(self, new: pd.DataFrame) -> Array | float:
         """A new case's own weight if it has one, else the average."""
@@ -133,6 +155,83 @@ class OlsFit(Fit):
             return float(weights.mean())
         own = numbers_of(column_in(new, name))
         return np.where(own > 0, own, weights.mean())
+
+
+class Ols(Family):
+    name = "ols"
+    wording = Wording(
+        label="A straight line (least squares)",
+        switch="Model the amount instead (least squares)",
+        mean="{response}",
+        fitted="Fitted {response}",
+        fitted_axis="Fitted {response}",
+        linear="{response}",
+        linear_scale="{response}",
+        standardised_unit="standard deviations",
+        r_squared="R²",
+    )
+    statistic_lines = (
+        Line("r_squared", "R²", "The share of the response's variation that the model accounts for."),
+        Line(
+            "adj_r_squared",
+            "Adjusted R²",
+            "R² with a penalty for each coefficient, for comparing models of different sizes.",
+        ),
+        Line("rse", "RSE", "Residual standard error: the typical miss, allowing for the coefficients fitted."),
+        Line("rmse", "RMSE", "Root mean squared error: the square root of MSE."),
+        Line("mse", "MSE", "Mean squared error: RSS divided by the number of rows."),
+        Line(
+            "rss",
+            "RSS",
+            "Residual sum of squares: the squared misses added up. The fit makes this as small as possible.",
+        ),
+        Line("tss", "TSS", "Total sum of squares: what RSS would be with no predictor."),
+        Line("f_statistic", "F", "Variation explained against variation left. Near 1 if the predictors tell nothing."),
+        Line("f_p_value", "p-value of F", "How often chance alone would give an F this large."),
+    )
+    compared = ("r_squared", "adj_r_squared", "rse")
+    measured_from_constant = ("r_squared", "adj_r_squared")
+    classical_test = "F"
+    checks = ("linearity", "variance", "independence", "normality", "outliers", "leverage", "collinearity")
+    misfit_shares = (0.01, 0.04)
+    is_linear = True
+    estimates_spread = True
+
+    def suits(self, column: pd.Series) -> bool:
+        return kind_of(column) != "text" or are_yes_and_no(outcomes_of(column))
+
+    def better_model(self, column: pd.Series) -> str | None:
+        natural = natural_model(column)
+        return None if natural == self.name else natural
+
+    def read_response(self, column: pd.Series, spec: ModelSpec) -> Response:
+        if kind_of(column) != "text":
+            return Response(numbers_of(column))
+        refuse_transform(column, spec)
+        if not are_yes_and_no(names := outcomes_of(column)):
+            raise RegressionError(
+                f"The response “{column.name}” holds text ({listing(names, 3)}), and a straight line needs numbers. "
+                "Use logistic regression for the chance of one level, or change the column's type."
+            )
+        return read_events(column, spec)
+
+    def mean(self, linear: Array) -> Array:
+        return linear
+
+    def slopes(self, linear: Array) -> tuple[Array, Array]:
+        return np.ones_like(linear), np.zeros_like(linear)
+
+    def variance(self, mean: Array) -> Array:
+        return np.ones_like(mean)
+
+    def deviances(self, y: Array, mean: Array) -> Array:
+        return np.asarray((y - mean) ** 2)
+
+    def fit(self, design: Design) -> OlsFit:
+        return fit_ols(design)
+
+
+FAMILY = Ols()
 
 
 def ols(
@@ -151,12 +250,8 @@ def ols(
 
 
 def fit_ols(design: Design) -> OlsFit:
-    require_enough_rows(design, 1 if design.matrix.p <= 500 else design.matrix.p)
-    if design.response.spread <= design.response.last_digit / 4:
-        raise RegressionError(
-            f"The response “{design.spec.response.column}” is constant: it has the same value in every row used, "
-            "so there is nothing to explain. Choose another response."
-        )
+    require_room_to_fit(design)
+    require_varying_response(design)
     response = design.response.variable(shifted=design.basis.constant is not None)
     roots = None if design.weights is None else np.sqrt(design.weights)
     solved = least_squares(design.matrix, response, None if roots is None else lambda chunk: roots[chunk.span])
@@ -175,7 +270,9 @@ def fit_ols(design: Design) -> OlsFit:
         notes += robust_notes
     unexplained = min(solved.rss / tss, 1.0) if span.rank > (span.constant is not None) else 1.0
     total_root = tss**0.5 / response.scale
-    return OlsFit(design, span, solution, response.centre, uncertainty, tuple(notes), rse, unexplained, total_root)
+    return OlsFit(
+        FAMILY, design, span, solution, response.centre, uncertainty, tuple(notes), rse, unexplained, total_root
+    )
 
 
 def _notes(design: Design, solved: LeastSquares) -> list[Note]:

@@ -1,0 +1,34 @@
+"""Columns that the others explain exactly, and so get no coefficient."""
+
+import numpy as np
+
+from regression.design.design import Design
+from regression.messages import Note, listing
+from regression.numerics.arrays import Array
+from regression.numerics.least_squares import Span
+
+
+def explainers(span: Span, columns: range) -> Array:
+    """(p,): marks the columns from which the redundant ones among these can be worked out."""
+    return np.asarray(span.null[:, np.isin(np.flatnonzero(~span.kept), columns)].any(axis=1))
+
+
+def redundancy_notes(design: Design, span: Span) -> list[Note]:
+    """A note for each term with redundant columns, naming the terms that explain them."""
+    if span.kept.all():
+        return []
+    notes = []
+    for term in design.terms:
+        redundant = [f"“{design.labels[j]}”" for j in term.columns if not span.kept[j]]
+        if not redundant:
+            continue
+        involved = explainers(span, term.columns)
+        partners = [f"“{t.label}”" for t in design.terms if t.factors and t is not term and involved[t.columns].any()]
+        if partners:
+            cause = f"can be worked out from {listing(partners)}"
+        else:
+            cause = "has no rows, or adds nothing to the other levels" if term.chosen else "never varies"
+        names = listing(redundant)
+        subject = f"{names} is redundant: it" if len(redundant) == 1 else f"{names} are redundant: each"
+        notes.append(Note(f"{subject} {cause}, so it gets no coefficient.", warning=True))
+    return notes

@@ -1,0 +1,167 @@
+"""What Newton's method minimises: a loss that adds up over rows, with the step that it proposes at any point."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import prod
+from typing import ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from regression.numerics.arrays import Array, scattered
+from regression.numerics.cross_products import add_half
+from regression.numerics.least_squares import MOST_LOSS, Span, least_squares
+from regression.numerics.matrix import Chunk, ModelMatrix, Variable
+from regression.numerics.whitening import inverse_root
+
+# A row counts as unmoved by a direction if it moves by less than these shares of the largest, and of an ordinary, move.
+TIE_BESIDE_LARGEST, TIE_BESIDE_ORDINARY = 1e-10, 1e-6
+ROWS_FOR_ORDINARY_SIZES = 1_000
+
+
+class RowTerms(NamedTuple):
+    """Each row's part in the likelihood, at its linear predictor."""
+
+    losses: Array  # Half the deviance.
+    roots: Array  # The square roots of the working weights.
+    residuals: Array  # Pearson's. Times `roots`, they are the slope of the log-likelihood.
+
+
+class Likelihood(Protocol):
+    def row_terms(self, y: Array, linear: Array) -> RowTerms: ...
+
+    def linear_of(self, mean: float) -> float: ...
+
+    def open_sides(self, y: Array) -> Array:
+        """1 where a row fits ever better as its linear predictor rises, -1 where as it falls, and otherwise 0."""
+
+
+@dataclass(frozen=True)
+class Step:
+    change: Array  # (p,)
+    span: Span  # Of the weighted columns, so its root gives the covariance.
+    gain: float  # The fall in the loss, if that were quadratic.
+    total_weight: float
+
+    @property
+    def size(self) -> float:
+        """The root mean square change in the linear predictor."""
+        return float(np.sqrt(2 * self.gain / self.total_weight))
+
+
+@dataclass(frozen=True)
+class Point:
+    coefficients: Array
+    step: Step
+    loss: float
+    worst_loss: float  # Of any one row.
+    penalty: float = 0.0
+
+
+class _Sums(NamedTuple):
+    """Over one stretch of rows."""
+
+    half_gram: Array  # (p + 1, p + 1), as add_half leaves it
+    slope: Array  # (p,), of the log-likelihood
+    total_weight: float
+    loss: float
+    worst_loss: float
+
+
+@dataclass(frozen=True)
+class Objective:
+    """Half the deviance. A subclass adds a penalty by overriding `at`."""
+
+    matrix: ModelMatrix
+    y: Array  # (n,)
+    likelihood: Likelihood
+
+    is_penalised: ClassVar[bool] = False
+
+    def at(self, coefficients: Array, known: Span | None = None) -> Point:
+        """`known` is the span at an earlier point. While it still holds, one pass over the rows is enough."""
+        if known is not None and (point := self._in_one_pass(coefficients, known)):
+            return point
+        terms = self.row_terms(coefficients)
+        step = self.solve(terms.residuals / terms.roots, terms.roots)
+        return Point(coefficients, step, float(terms.losses.sum()), float(terms.losses.max()))
+
+    def row_terms(self, coefficients: Array) -> RowTerms:
+        def of_chunk(chunk: Chunk) -> RowTerms:
+            return self.likelihood.row_terms(self.y[chunk.span], chunk.times(coefficients))
+
+        return RowTerms(*self.matrix.map_lines(of_chunk, len(RowTerms._fields)))
+
+    def solve(self, working_residuals: Array, roots: Array) -> Step:
+        """Newton's step as weighted least squares, which finds redundant columns and adds precision if need be."""
+        response = Variable(self.matrix.on_input_rows(working_residuals))
+        solved = least_squares(self.matrix, response, lambda chunk: roots[chunk.span], step_only=True)
+        return Step(solved.coefficients.high, solved.span, solved.explained / 2, solved.total_weight)
+
+    def margins(self, direction: Array) -> Array:
+        """How far this direction moves each row towards its open side. A row that has none can only lose."""
+        moves, sides = self.matrix.times(direction), self.likelihood.open_sides(self.y)
+        return np.where(sides == 0, -np.abs(moves), sides * moves)
+
+    def falls_for_ever(self, direction: Array) -> bool:
+        """Whether moving this way fits some rows better and none worse, so that no finite fit is best."""
+        margins = self.margins(direction)
+        if margins.max() <= 0 or margins.min() < -TIE_BESIDE_LARGEST * margins.max():
+            return False
+        # Beside one huge value every other row looks like a tie, so judge ties by ordinary values too.
+        return bool(margins.min() >= -TIE_BESIDE_ORDINARY * _ordinary_move(self.matrix, direction))
+
+    def _in_one_pass(self, coefficients: Array, known: Span) -> Point | None:
+        """None if plain precision holds too few digits here."""
+        parts = self.matrix.in_parts(lambda chunks: self._add_up(chunks, coefficients))
+        half = np.sum([part.half_gram for part in parts], axis=0)
+        span = _span_like(known, (half + half.T)[:-1, :-1], self.matrix.widest_category)
+        if span is None:
+            return None
+        whitened = span.root.T @ sum(part.slope for part in parts)
+        step = Step(
+            change=span.root @ whitened,
+            span=span,
+            gain=float(whitened @ whitened) / 2,
+            total_weight=sum(part.total_weight for part in parts),
+        )
+        return Point(coefficients, step, sum(part.loss for part in parts), max(part.worst_loss for part in parts))
+
+    def _add_up(self, chunks: Iterator[Chunk], coefficients: Array) -> _Sums:
+        p = self.matrix.p
+        half_gram, slope = np.zeros((p + 1, p + 1)), np.zeros(p + 1)
+        total_weight = loss = worst_loss = 0.0
+        with np.errstate(over="ignore", invalid="ignore"):
+            for chunk in chunks:
+                terms = self.likelihood.row_terms(self.y[chunk.span], chunk.times(coefficients))
+                np.multiply(chunk.values, terms.roots, out=chunk.values)
+                add_half(chunk, chunk.values, chunk.values, half_gram)
+                chunk.add_transposed_times(terms.residuals, slope)
+                total_weight += float(terms.roots @ terms.roots)
+                loss += float(terms.losses.sum())
+                worst_loss = max(worst_loss, float(terms.losses.max()))
+        return _Sums(half_gram, slope[:-1], total_weight, loss, worst_loss)
+
+
+def _span_like(known: Span, gram: Array, apart: Array) -> Span | None:
+    """The span under new weights, from their X'WX, keeping the columns that `known` keeps."""
+    kept, lengths = known.kept, np.sqrt(gram.diagonal())
+    if not (np.isfinite(lengths).all() and lengths[kept].all()):
+        return None
+    rounding = known.rounding * (lengths / np.where(kept, known.lengths, 1.0))
+    live = gram[np.ix_(kept, kept)] if known.null.size else gram
+    inner = inverse_root(live, rounding[kept], MOST_LOSS, apart=apart[kept] if apart.any() else None)
+    if inner is None:
+        return None
+    root = np.zeros((len(kept), known.rank))
+    root[kept] = inner
+    return replace(known, root=root, precise_root=None, lengths=lengths, rounding=rounding)
+
+
+def _ordinary_move(matrix: ModelMatrix, direction: Array) -> float:
+    """How far this direction could move a row whose values are all of median size."""
+    rows, ordinary = matrix.input_rows(scattered(matrix.n, ROWS_FOR_ORDINARY_SIZES)), []
+    for variable in matrix.variables:
+        sizes = np.abs(variable.uncentred(rows) - np.float64(variable.centre)) * variable.scale
+        ordinary.append(np.median(sizes[sizes > 0]) if sizes.any() else 1.0)
+    moves = (np.abs(direction[b.filled]).sum() * prod(ordinary[i] for i in b.variables) for b in matrix.blocks)
+    return float(sum(moves))
