@@ -1,7 +1,7 @@
 """Was my file read right? What is in it?"""
 
 from regression.ui import widgets
-from regression.ui.data import loading
+from regression.ui.data import picker
 from regression.ui.shell import frame, needs
 
 frame.enter(__file__)
@@ -18,6 +18,6 @@ tabs = {
     "New columns": steps.new_columns,
     "Merge levels": steps.merges,
     "Filter rows": steps.filters,
-    "Open other data": lambda _: loading.picker(),
+    "Open other data": lambda _: picker.picker(),
 }
 widgets.tabs(tabs, f"data {data.source.digest}", data)

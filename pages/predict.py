@@ -6,11 +6,11 @@ from regression.ui.shell import frame, needs
 frame.enter(__file__)
 analysis = needs.analysis()
 
-from regression.ui.predict import cases
+from regression.ui.predict import scoring, what_if
 
 tabs = {
-    "What if…": cases.what_if,
-    "Score a file": cases.score_file,
-    "Rows with a blank response": cases.score_blanks,
+    "What if…": what_if.what_if,
+    "Score a file": scoring.score_file,
+    "Rows with a blank response": scoring.score_blanks,
 }
 widgets.tabs(tabs, "predict", analysis)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -12,7 +13,8 @@ from regression.models.fitting import fit_model
 from regression.reading.preparation import Preparation
 from regression.reading.read import parse, prepare
 from regression.reading.table import Table
-from regression.ui.state import Source, work
+from regression.ui import state
+from regression.ui.visit.work import Source
 
 Result = TypeVar("Result")
 MOST_RESULTS = 64
@@ -20,16 +22,28 @@ MOST_RESULTS = 64
 
 @dataclass(frozen=True, eq=False)
 class Memo:
+    """Downloads use it from other threads."""
+
     _results: dict[Hashable, Any] = field(default_factory=dict, kw_only=True, repr=False)
+    _lock: Lock = field(default_factory=Lock, kw_only=True, repr=False)
 
     def get(self, function: Callable[..., Result], *arguments: Hashable, **options: Any) -> Result:
         """function(*arguments, **options), computed once. `options`, such as a progress bar, are not in the key."""
         key = (function, arguments)
-        result: Result = self._results.pop(key) if key in self._results else function(*arguments, **options)
-        self._results[key] = result
-        while len(self._results) > MOST_RESULTS:
-            del self._results[next(iter(self._results))]
+        with self._lock:
+            found = [self._results[key]] if key in self._results else []
+        # Outside the lock, so that a slow report holds up no page.
+        result: Result = found[0] if found else function(*arguments, **options)
+        with self._lock:
+            result = self._results[key] = self._results.pop(key, result)
+            while len(self._results) > MOST_RESULTS:
+                del self._results[next(iter(self._results))]
         return result
+
+    def forget(self) -> None:
+        """Results refer back to their memo, and such a cycle would wait for the garbage collector."""
+        with self._lock:
+            self._results.clear()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +57,12 @@ class Data(Memo):
         """function(table.data, *arguments), computed once."""
         return self.get(_call_on_frame, function, self.table, *arguments)  # type: ignore[no-any-return]
 
+    @property
+    def title(self) -> str:
+        """The file's name, and the sheet's if there is a choice."""
+        has_choice = len(self.parsed.sheets) > 1
+        return f"{self.source.name}, sheet “{self.parsed.choices.sheet}”" if has_choice else self.source.name
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis(Memo):
@@ -51,17 +71,23 @@ class Analysis(Memo):
 
 
 def load(source: Source, preparation: Preparation) -> Data:
-    return _data(source.digest, repr(preparation), source, preparation)
+    return _data(source.digest, source.name, repr(preparation), source, preparation)
 
 
 def current_data() -> Data:
-    source = work().source
-    assert source is not None
-    return load(source, work().preparation)
+    work = state.work()
+    assert work.source is not None
+    return load(work.source, work.plan.preparation)
 
 
 def analyse(data: Data, spec: ModelSpec) -> Analysis:
-    return _analysis(data.source.digest, repr(data.preparation), repr(spec), data, spec)
+    return _analysis(data.source.digest, data.source.name, repr(data.preparation), repr(spec), data, spec)
+
+
+def clear() -> None:
+    """This visitor's only."""
+    for cached in (_analysis, _data, _parsed):
+        cached.clear()
 
 
 def _call_on_frame(function: Callable[..., Any], table: Table, *arguments: Hashable) -> Any:
@@ -74,13 +100,15 @@ def _parsed(digest: str, options: str, _source: Source, _reading: Preparation) -
     return parse(_source.content, _reading)
 
 
-@st.cache_resource(scope="session", max_entries=2, show_spinner=False)
-def _data(digest: str, steps: str, _source: Source, _preparation: Preparation) -> Data:
+@st.cache_resource(scope="session", max_entries=2, show_spinner=False, on_release=Memo.forget)
+def _data(digest: str, name: str, steps: str, _source: Source, _preparation: Preparation) -> Data:
     reading = _preparation.reading()
     parsed = _parsed(digest, repr(reading), _source, reading)
     return Data(_source, _preparation, parsed, prepare(parsed, _preparation))
 
 
-@st.cache_resource(scope="session", max_entries=4, show_spinner="Fitting the model…", show_time=True)
-def _analysis(digest: str, steps: str, model: str, _data: Data, _spec: ModelSpec) -> Analysis:
+@st.cache_resource(
+    scope="session", max_entries=4, show_spinner="Fitting the model…", show_time=True, on_release=Memo.forget
+)
+def _analysis(digest: str, name: str, steps: str, model: str, _data: Data, _spec: ModelSpec) -> Analysis:
     return Analysis(_data, fit_model(_spec, _data.table.data))

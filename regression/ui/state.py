@@ -1,74 +1,125 @@
-"""One visitor's work: the file, and the two frozen values that describe its analysis."""
+"""The Tab: where one browser tab stands in its journal, and what it has yet to do or say."""
 
-from __future__ import annotations
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from regression.analysis.plans.plan import Plan
+from regression.messages import Note, RegressionError
+from regression.present.exports.saved import SavedAnalysis
+from regression.ui.inbox import Action, Inbox
+from regression.ui.visit import shelf
+from regression.ui.visit.journal import Journal, Step
+from regression.ui.visit.work import Work
 
-import streamlit as st
-
-from regression.design.spec import ModelSpec
-from regression.reading.preparation import Preparation
-
-if TYPE_CHECKING:
-    from regression.present.exports.saved import SavedAnalysis
-
-MOST_UNDO_STEPS = 50
-
-
-@dataclass(frozen=True)
-class Source:
-    name: str
-    content: bytes = field(repr=False)
-    digest: str
-    sample: str | None = None
+OUR_FAULT = "Something went wrong on our side. Your data and model are kept: undo, or try another page."
 
 
-class Step(NamedTuple):
-    preparation: Preparation
-    spec: ModelSpec | None
+class Message(NamedTuple):
+    text: str
+    kind: str  # "info", "success", "warning" or "error"
 
 
-@dataclass
-class Work:
-    source: Source | None = None
-    preparation: Preparation = field(default_factory=Preparation)
-    spec: ModelSpec | None = None
-    pinned: tuple[ModelSpec, ...] = ()
-    history: list[Step] = field(default_factory=list)
-    messages: list[tuple[str, str]] = field(default_factory=list)  # Kind and text, for the next page drawn.
+class Typo(NamedTuple):
+    """A formula that could not be used. It stays in the box, to be corrected, until the work changes."""
+
+    step: str
+    text: str
+    problem: str
+
+
+@dataclass(eq=False)
+class Tab:
+    journal: Journal
+    step: Step
+    inbox: Inbox = field(default_factory=Inbox)
+    messages: list[Message] = field(default_factory=list)
+    first_views: dict[str, str] = field(default_factory=dict)  # Which tabs were open before a reload.
+    uploads: int = 0  # A new number makes a new, empty uploader.
     page: str = "data"
     next_page: str | None = None
-    address: dict[str, str] = field(default_factory=dict)  # The URL's parameters as last seen.
-    waiting: dict[str, str] = field(default_factory=dict)  # A URL's model, until data with its columns arrives.
-    saved: SavedAnalysis | None = None  # Likewise, a saved analysis that was opened before its data.
+    typo: Typo | None = None
+    closed: SavedAnalysis | None = None  # The choices made on a file that was closed, in case it is opened again.
+
+    def shelve(self) -> None:
+        if self.step.work != Work():
+            self.journal.keep(self.step)
+            shelf.put(self.journal)
+
+
+# Not st.session_state, where any access may end the run: a change must be made whole or not at all.
+_tab: ContextVar[Tab] = ContextVar("tab")
+
+
+@contextmanager
+def serving(tab: Tab) -> Iterator[None]:
+    token = _tab.set(tab)
+    try:
+        yield
+    finally:
+        _tab.reset(token)
+
+
+def is_serving() -> bool:
+    return _tab.get(None) is not None
+
+
+def tab() -> Tab:
+    return _tab.get()
 
 
 def work() -> Work:
-    current: Work = st.session_state.setdefault("work", Work())
-    return current
+    return tab().step.work
 
 
-def change(**changes: Any) -> None:
-    """Set `spec`, `preparation` or both, as one step that Undo takes back. Meant for widget callbacks."""
-    current = work()
-    before = Step(current.preparation, current.spec)
-    after = before._replace(**changes)
-    if after != before:
-        current.history = [*current.history[1 - MOST_UNDO_STEPS :], before]
-        current.preparation, current.spec = after
+def plan() -> Plan:
+    return work().plan
+
+
+def commit(**changes: Any) -> None:
+    """Change fields of the Work, as one step that Undo takes back."""
+    current = tab()
+    if (changed := replace(work(), **changes)) != work():
+        current.step = current.journal.write(changed, current.step)
+        current.shelve()
+
+
+def earlier_step() -> Step | None:
+    """Where Undo would lead. It stops at the first file."""
+    current = tab()
+    step = current.journal.steps.get(current.step.before or "")
+    return step if step and step.work.source else None
 
 
 def undo() -> None:
-    current = work()
-    if current.history:
-        current.preparation, current.spec = current.history.pop()
+    if step := earlier_step():
+        tab().step = step
 
 
 def tell(text: str, kind: str = "info") -> None:
-    """Show this once, at the top of the page: "info", "success", "warning" or "error"."""
-    work().messages.append((kind, text))
+    """Show this once, at the top of the page."""
+    if (message := Message(text, kind)) not in tab().messages:
+        tab().messages.append(message)
+
+
+def attempt(action: Action) -> None:
+    """A failure becomes a message."""
+    try:
+        action()
+    except RegressionError as error:
+        tell(str(error), "error")
+    except Exception:
+        logging.getLogger(__name__).exception("An action failed")
+        tell(OUR_FAULT, "error")
+
+
+def tell_notes(notes: list[Note]) -> None:
+    if notes:
+        tell(" ".join(map(str, notes)), "warning" if any(note.warning for note in notes) else "info")
 
 
 def go_to(page: str) -> None:
-    work().next_page = page
+    tab().next_page = page

@@ -6,8 +6,6 @@ from html import escape
 
 import streamlit as st
 
-from regression.messages import Note
-
 _JOINER = "\u2060"
 # After it has removed escapes, Streamlit still looks for links, :emoji: and arrows. An invisible joiner stops that.
 _STILL_ACTIVE = re.compile(r"(?i)(?<=:)(?=\S)|(?<=@)(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])")
@@ -36,15 +34,6 @@ def caption(text: str) -> None:
 def alert(text: object, kind: str = "warning") -> None:
     """`kind` is "info", "success", "warning" or "error"."""
     getattr(st, kind)(literal(text))
-
-
-def warnings(notes: Iterable[Note], most: int = 4) -> None:
-    texts = [note.text for note in notes if note.warning]
-    for text in texts[:most]:
-        alert(text)
-    if len(texts) > most:
-        with st.expander(f"{len(texts) - most:,} more warnings"):
-            prose(texts[most:])
 
 
 def _list_item(text: str) -> str:

@@ -1,14 +1,16 @@
-"""Widgets that edit the visitor's work, and the standard ways to show a table or a chart."""
+"""Buttons, uploads and tabs, and the standard ways to show a table or a chart."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from regression.messages import RegressionError
 from regression.ui import state, text
+from regression.ui.visit import internals
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,49 +20,55 @@ if TYPE_CHECKING:
 
 MOST_TABLE_ROWS = 300
 PREVIEW_ROWS, PREVIEW_COLUMNS = 500, 200
-DATE_LIMITS = ("1700-01-01", "2200-01-01")  # Streamlit would allow only ten years around the first value.
+# Streamlit would allow only ten years around the first value.
+ANY_DATE: dict[str, Any] = {"min_value": date.min, "max_value": date.max, "format": "YYYY-MM-DD"}
 
 
-def guarded(action: Callable[..., object], *arguments: Any) -> Callable[[], None]:
-    """A callback whose RegressionError becomes a message. Callbacks run before the page, outside its handler."""
-
-    def callback() -> None:
-        try:
-            action(*arguments)
-        except RegressionError as error:
-            state.tell(str(error), "error")
-
-    return callback
-
-
-def bound(
-    widget: Callable[..., Any], *arguments: Any, key: str, value: Any, on_edit: Callable[[Any], object], **more: Any
+def button(
+    label: str,
+    action: Callable[..., object],
+    *arguments: Any,
+    key: str = "",
+    reads: Mapping[str, str] | None = None,
+    markdown: bool = False,
+    **more: Any,
 ) -> None:
-    """A widget that always shows `value` and reports edits, so that it holds no state of its own to go stale."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    widget(*arguments, key=key, on_change=guarded(lambda: on_edit(st.session_state[key])), **more)
+    """`reads` gives the action more arguments: by name, the keys of widgets whose values it needs at the click."""
+    key = key or label
+    clicked = state.tab().inbox.expect(key, partial(action, *arguments))
+    on_click = partial(_read_and_call, clicked, reads or {})
+    st.button(label if markdown else text.literal(label), key=key, on_click=on_click, **more)
 
 
-def button(label: str, action: Callable[..., object], *arguments: Any, **more: Any) -> None:
-    """`label` is literal text."""
-    st.button(text.literal(label), on_click=guarded(action, *arguments), **more)
+def uploader(label: str, name: str, action: Callable[[str, bytes], object]) -> None:
+    """Hands the file's name and bytes to `action`, and is empty again."""
+    turn = state.tab().uploads
+    key = f"upload {name} {turn}"
+
+    def take(upload: Any) -> None:
+        if upload is None or state.tab().uploads != turn:
+            return
+        state.attempt(partial(action, upload.name, upload.getvalue()))
+        state.tab().uploads += 1
+        internals.forget_upload(upload.file_id)
+
+    uploaded = state.tab().inbox.expect(key, take)
+    st.file_uploader(label, key=key, on_change=partial(_read_and_call, uploaded, {"upload": key}))
 
 
-def submit(label: str, action: Callable[[], object], **more: Any) -> None:
-    """A button that acts on the widgets beside it. A callback would see their values from before the last edit."""
-    if st.button(label, type="primary", **more):
-        guarded(action)()
-        st.rerun()
+def _read_and_call(clicked: Callable[..., None], keys: Mapping[str, str]) -> None:
+    clicked(**{name: st.session_state.get(key) for name, key in keys.items()})
 
 
 def tabs(views: Mapping[str, Callable[..., object]], key: str, *arguments: Any) -> None:
     """A tab for each label. Only the open one's view is called, with `arguments`."""
     # The labels are part of the key: a tab that is gone must not stay selected.
-    drawn = st.tabs(list(views), key="|".join([key, *views]), on_change="rerun")
-    for view, tab in zip(views.values(), drawn, strict=True):
-        if tab.open:
-            with tab:
+    key, tab = "|".join([key, *views]), state.tab()
+    drawn = st.tabs(list(views), key=key, on_change="rerun", default=tab.first_views.get(key))
+    for (label, view), own in zip(views.items(), drawn, strict=True):
+        if own.open:
+            tab.journal.views[key] = label
+            with own:
                 view(*arguments)
 
 
@@ -81,17 +89,30 @@ def table(result: ResultTable) -> None:
 
 def preview(frame: pd.DataFrame) -> None:
     """The start of a table of rows, under their numbers in the file."""
+    import pandas as pd
+
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    # A slice of a categorical would still send every level to the browser.
-    as_text = [name for name, dtype in shown.dtypes.items() if dtype.kind == "O"]
-    st.dataframe(shown.astype(dict.fromkeys(as_text, "str")), placeholder="")
+    # A slice of a categorical would still send every level to the browser, and a file's own headers may repeat.
+    columns = [column.astype("str") if column.dtype.kind == "O" else column for _, column in shown.items()]
+    st.dataframe(pd.concat(columns, axis=1, keys=_distinct(shown.columns)), placeholder="")
     part = f"The first {len(shown):,} rows and {shown.shape[1]:,} columns. " if shown.shape != frame.shape else ""
     text.caption(f"{part}Row numbers are the ones that a spreadsheet shows.")
 
 
+def _distinct(names: Iterable[str]) -> list[str]:
+    found: dict[str, None] = {}
+    for name in names:
+        while name in found:
+            name += " "
+        found[name] = None
+    return list(found)
+
+
 def download(label: str, file_name: str, make: Callable[[], bytes], **more: Any) -> None:
     """The file is built on the click. `make` runs outside the session, so it must not read its state."""
-    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:", key=file_name, **more)
+    st.download_button(
+        label, make, file_name, on_click="ignore", icon=":material/download:", key=f"download {file_name}", **more
+    )
 
 
 def download_csv(title: str, make: Callable[[], pd.DataFrame], label: str = "CSV", kind: str = "tertiary") -> None:

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
@@ -32,10 +33,16 @@ def upload(app, data, name="data.csv", box=0):
     return run(app.file_uploader[box].set_value((name, content, "text/csv")))
 
 
+def open_other(app, data, name="data.csv"):
+    """Upload another file, or a saved analysis, while one is open."""
+    open_tab(run(app.switch_page("pages/data.py")), "Open other data")
+    return upload(app, data, name)
+
+
 def open_tab(app, label):
     """A browser keeps a tab open by itself; here it must be reopened before each run."""
-    key = next(key for key in app.session_state if label in key.split("|")[1:])
-    app.session_state[key] = label
+    for key in [key for key in app.session_state if label in key.split("|")[1:]]:
+        app.session_state[key] = label
     return run(app)
 
 
@@ -55,7 +62,9 @@ def plain(markdown):
 def text(app):
     """The words of the alerts, prose and result tables."""
     alerts = [plain(alert.value) for kind in (app.error, app.warning, app.info, app.success) for alert in kind]
-    bodies = [element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style")]
+    bodies = [
+        element.proto.body for element in app.get("html") if not element.proto.body.startswith(("<style", "<script"))
+    ]
     return " ".join([*alerts, *(" ".join(html.unescape(re.sub("<[^>]+>", " ", body)).split()) for body in bodies)])
 
 
@@ -64,4 +73,13 @@ def charts(app):
 
 
 def work(app):
-    return app.session_state["work"]
+    return app.session_state["tab"].step.work
+
+
+def plan(app):
+    return work(app).plan
+
+
+def set_plan(app, **changes):
+    tab = app.session_state["tab"]
+    tab.step = tab.journal.write(replace(work(app), plan=replace(plan(app), **changes)), tab.step)

@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import regression as rg
+from regression.analysis.plans.plan import Pin
 from regression.present.compare.findings import verdict_text
 from regression.reading.preparation import Derived, Preparation
-from tests.app.driver import charts, click, labelled, open_tab, run, start, text, work
+from tests.app.driver import charts, click, labelled, open_tab, plan, run, set_plan, start, text
 from tests.data import A, close, sample
 
 TABS = ("KNN curve", "Predicted against actual", "Each K", "My models", "Suggest terms")
@@ -41,10 +41,12 @@ def test_standardising_can_be_turned_off():
 def test_a_date_behind_a_derived_column_tests_on_later_rows():
     app = start(DATED, "compare", model="y ~ x")
     assert "random folds" in text(app)
-    work(app).preparation = Preparation(derived=(Derived("weekday", "day", name="weekday"),))
-    work(app).spec = rg.ols("y ~ weekday", DATED.assign(weekday=DATED.g)).spec
+    preparation = Preparation(derived=(Derived("weekday", "day", name="weekday"),))
+    set_plan(app, preparation=preparation, spec=rg.parse_formula("y ~ weekday"))
     assert "later 75 rows by day" in text(run(app))
-    assert "Random folds let KNN copy" in text(run(labelled(app.selectbox, "Test on").set_value(False)))
+    assert "Random folds let KNN copy" in text(
+        run(labelled(app.selectbox, "Test on").set_value("Test on random folds"))
+    )
 
 
 def test_pin_apply_a_suggestion_compare_and_go_back():
@@ -55,13 +57,14 @@ def test_pin_apply_a_suggestion_compare_and_go_back():
     assert "Current has the lowest held-out error" in text(app)
     assert "Model 1 Current F 1" in text(app)
     click(app, "Go back to this", "My models")
-    assert work(app).spec.formula == "y ~ x"
-    assert not work(click(app, "Unpin", "My models")).pinned
+    assert plan(app).spec.formula == "y ~ x"
+    assert not plan(click(app, "Unpin", "My models")).pins
 
 
 def test_pinned_models_that_no_longer_fit_do_not_hide_the_rest():
     app = start(DATA, "compare", model="y ~ x + z")
-    work(app).pinned = tuple(rg.ols(formula, sample()).spec for formula in ("y ~ u", "z ~ x", "y ~ x"))
+    formulas = enumerate(("y ~ u", "z ~ x", "y ~ x"), start=1)
+    set_plan(app, pins=tuple(Pin(number, rg.parse_formula(text), Preparation()) for number, text in formulas))
     shown = text(open_tab(app, "My models"))
     assert shown.count("Left out") == 2
     assert "Measure Model 3 Current" in shown
@@ -71,24 +74,3 @@ def test_too_few_rows_for_a_contest_is_explained():
     app = start(A, "compare", model="y ~ x + x^2 + x^3")
     assert "once some rows are held out" in text(app)
     assert "Pin this model" in text(app)
-
-
-def neighbours_page():
-    import pandas as pd
-
-    import regression as rg
-    from regression.ui import cache, state
-    from regression.ui.predict import neighbours
-
-    content = b"Weight,y\n" + b"".join(b"%d,%d\n" % (x, (x - 20) ** 2) for x in range(40))
-    data = cache.load(state.Source("data.csv", content, "digest"), rg.Preparation())
-    analysis = cache.Analysis(data, rg.ols("y ~ Weight", data.table.data))
-    for value in (30.5, None):
-        neighbours.show(analysis, analysis.fit, pd.DataFrame({"Weight": [value]}))
-
-
-def test_a_prediction_lists_its_neighbours_by_file_row():
-    shown = text(run(AppTest.from_function(neighbours_page, default_timeout=60)))
-    assert "KNN predicts 110.5 for y" in shown
-    assert "Row Weight (KNN) Distance y Weight 32 50% 0.0433 100 30 33 50%" in shown
-    assert "KNN has no prediction. “Weight” is missing." in shown

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.app.driver import charts, click, labelled, open_tab, run, start, text, work
+from tests.app.driver import charts, click, labelled, open_tab, plan, run, start, text
 from tests.data import sample
 
 READING = "How your file was read"
@@ -43,24 +43,24 @@ def test_a_new_type_carries_the_model_along():
     app = open_tab(start(sample(), model="y ~ count + count^2"), READING)
     labelled(app.selectbox, "Column").select("count")
     labelled(open_tab(app, READING).selectbox, "Read it as").select("text")
-    assert work(open_tab(app, READING)).spec.formula.startswith("y ~ C(count, baseline=")
-    assert work(click(app, "Undo")).spec.formula == "y ~ count + count^2"
+    assert plan(open_tab(app, READING)).spec.formula.startswith("y ~ C(count, baseline=")
+    assert plan(click(app, "Undo")).spec.formula == "y ~ count + count^2"
 
 
 def test_a_new_column_can_be_used_and_removed():
     app = open_tab(start(DAILY, model="y ~ x"), "New columns")
     click(app, "Add column", "New columns").multiselect(key="predictors").select("day month")
-    assert "day month" in work(open_tab(app, "New columns")).spec.predictors
-    assert work(click(app, "Remove", "New columns")).spec.formula == "y ~ x"
+    assert "day month" in plan(open_tab(app, "New columns")).spec.predictors
+    assert plan(click(app, "Remove", "New columns")).spec.formula == "y ~ x"
 
 
-def test_a_filter_shows_on_other_pages_and_a_lost_baseline_has_a_way_out():
+def test_a_filter_shows_on_other_pages_and_a_lost_baseline_is_replaced():
     app = open_tab(start(sample(), model='y ~ C(g, baseline="a")'), "Filter rows")
     labelled(app.selectbox, "The rows where").select("g")
     labelled(open_tab(app, "Filter rows").multiselect, "Is one of").set_value(["b", "c"])
-    run(click(app, "Apply filter", "Filter rows").switch_page("pages/model.py"))
-    assert "Only rows where g is one of b and c." in text(app)
-    assert "rather than" in text(click(app, "Use the commonest level"))
+    assert "No row used has “a” in “g”, so the baseline is now" in text(click(app, "Apply filter", "Filter rows"))
+    assert "Only rows where g is one of b and c." in text(run(app.switch_page("pages/model.py")))
+    assert "rather than" in text(app)
 
 
 def test_merging_levels():

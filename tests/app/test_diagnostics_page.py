@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from regression.design.formula import parse_formula
-from regression.ui.shell.address import to_parameters
-from tests.app.driver import charts, click, labelled, open_tab, run, start, text, work
+from regression.ui.shell.address import model_parameters
+from tests.app.driver import charts, click, labelled, open_tab, plan, run, start, text
 from tests.data import sample
 
 TABS = ["Influential rows", "Overlap (VIF)", "Test statistics", "Checklist as a table"]
@@ -15,8 +15,8 @@ def test_the_first_remedy_is_one_click_and_can_be_undone():
     assert "Held-out error (RMSE)" in text(app)
     assert [item.value for item in app.markdown].count("**Do this first**") == 1
     click(app, "Add the square of x")
-    assert "x^2" in work(app).spec.formula
-    assert "x^2" not in work(click(app, "Undo")).spec.formula
+    assert "x^2" in plan(app).spec.formula
+    assert "x^2" not in plan(click(app, "Undo")).spec.formula
 
 
 def test_a_wild_row_is_shown_by_its_number_in_the_file_and_excluded():
@@ -24,15 +24,15 @@ def test_a_wild_row_is_shown_by_its_number_in_the_file_and_excluded():
     app = start(data, "diagnostics", model="y ~ x * z + g")
     assert "Row 12 (y = 5000)" in text(app)
     assert charts(app)[0]["data"][1]["hovertext"][0].startswith("Row 12<br>y: 5000<br>x: ")
-    assert work(click(app, "Exclude row 12")).preparation.excluded_rows == (12,)
+    assert plan(click(app, "Exclude row 12")).preparation.excluded_rows == (12,)
     assert "1 row excluded: 12" in text(app)
     assert "No problem found" in text(app) or "Every check passes" in text(app)
 
 
 @pytest.mark.parametrize("model", ["ols", "logit"])
 def test_every_check_has_a_figure_and_every_tab_a_table(model):
-    app = start(sample(), "diagnostics", **to_parameters(parse_formula("event ~ x + z + g", model=model)))
-    assert work(app).spec.model == model
+    app = start(sample(), "diagnostics", **model_parameters(parse_formula("event ~ x + z + g", model=model)))
+    assert plan(app).spec.model == model
     click(app, "(linearity)")
     run(labelled(app.main.selectbox, "Along").set_value("g"))
     assert charts(app)[0]["layout"]["xaxis"]["ticktext"] == ["a", "b", "c"]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.app.driver import charts, click, labelled, open_tab, plain, run, start, text, work
+from tests.app.driver import charts, click, labelled, open_tab, plain, plan, run, start, text, work
 from tests.data import A, sample
 
 LESSONS = ["1. Fit a line", "2. The formula", "3. Walk downhill", "4. How good is it?", "5. How sure is it?"]
@@ -30,10 +30,10 @@ def slide(app, lesson, label, value):
 
 def test_every_lesson_works_with_no_data_and_leaves_the_work_alone():
     app = start(page="learn")
-    before = deepcopy(work(app))
+    before = deepcopy(plan(app))
     for lesson in [*LESSONS, KNN]:
         assert charts(open_tab(app, lesson))
-    assert work(app) == before
+    assert plan(app) == before
     assert "R² = explained ÷ TSS = 0.759" in text(open_tab(app, LESSONS[3]))
 
 
@@ -88,12 +88,12 @@ def test_irrelevant_predictors_turn_the_contest():
 def test_columns_start_from_the_model_and_do_not_change_it():
     app = start(sample(), "learn", model="u ~ g + v")
     assert [labelled(app.selectbox, label).value for label in ("Across", "Up (y)")] == ["v", "u"]
-    spec = work(app).spec
+    spec = plan(app).spec
     app = run(labelled(app.selectbox, "Across").select("z"))
     assert charts(app)[0]["layout"]["xaxis"]["title"]["text"] == "x: z"
     app = run(labelled(app.selectbox, "Data").select_index(1))
     assert charts(app)[0]["layout"]["xaxis"]["title"]["text"] == "x: flipper_length_mm"
-    assert (work(app).spec, work(app).source.name) == (spec, "data.csv")
+    assert (plan(app).spec, work(app).source.name) == (spec, "data.csv")
 
 
 def test_unusable_columns_get_a_message():

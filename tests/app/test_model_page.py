@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from regression.ui.samples import SAMPLES
-from tests.app.driver import charts, click, labelled, open_tab, run, start, text, work
+from tests.app.driver import charts, click, labelled, open_other, open_tab, plan, run, start, text
 from tests.data import A, B, sample
 
 TABS = ["Effects", "What matters most", "Fit statistics", "Term tests", "Residuals", "Surface", "Rows"]
@@ -32,12 +32,12 @@ def test_toggles_and_formula_stay_in_step():
     commonest = sample().g.mode()[0]
     run(app.multiselect(key="predictors").select("g"))
     run(app.button_group(key="form u").set_value(["Squared", "Log"]))
-    run(app.multiselect(key="interactions").set_value([("u", "g")]))
+    run(app.multiselect(key="interactions").set_value(["u × g"]))
     assert formula(app) == f'y ~ log(u) + log(u)^2 + C(g, baseline="{commonest}") + log(u):C(g)'
     run(app.text_area(key="formula").set_value('y ~ x + x^2 + C(count, baseline="3")'))
     assert app.multiselect(key="predictors").value == ["x", "count"]
     assert app.button_group(key="form x").value == ["Squared"]
-    assert app.selectbox(key="baseline count").value == "3"
+    assert app.selectbox(key="baseline count").value.startswith("3 (")
     assert "count[3] (baseline) 0" in text(app)
     assert formula(click(app, "Undo")).startswith("y ~ log(u)")
 
@@ -45,25 +45,21 @@ def test_toggles_and_formula_stay_in_step():
 def test_a_mistyped_formula_changes_nothing():
     app = run(start(sample(), "model", model="y ~ x").text_area(key="formula").set_value("y ~ x + mayn"))
     assert "Did you mean “many”" in text(app)
-    assert (formula(app), work(app).spec.formula) == ("y ~ x + mayn", "y ~ x")
+    assert (formula(app), plan(app).spec.formula) == ("y ~ x + mayn", "y ~ x")
 
 
 def test_the_url_carries_every_option():
     parameters = {"model": "g ~ x", "kind": "logit", "level": "0.9", "cluster": "school", "event": "b", "firth": "True"}
     app = start(sample(), "model", **parameters)
-    assert work(app).address == parameters
+    assert {name: app.query_params[name] for name in parameters} == parameters
     assert "90% interval" in text(app)
 
 
-def test_a_new_file_never_shows_old_results_and_a_bad_one_loses_nothing():
-    app = open_tab(start(A, model="y ~ x"), "Open other data")
-    app.file_uploader[0].set_value(("scan.pdf", b"%PDF-1.7 ...", "application/pdf"))
-    open_tab(app, "Open other data")
-    assert "PDF" in text(app)
-    assert work(app).spec.formula == "y ~ x"
-    open_tab(app, "Open other data").file_uploader[0].set_value(("data.csv", b"x,y\n1,2\n2,5\n3,5\n", "text/csv"))
-    open_tab(app, "Open other data")
-    assert "9.50" not in text(run(app.switch_page("pages/model.py")))
+def test_a_file_of_the_same_name_and_model_never_shows_the_old_results():
+    app = start(A, "model", model="y ~ x")
+    assert "y = 9.50 + 0.500·x" in text(app)
+    open_other(app, A.assign(y=A.y * 2))
+    assert "y = 19.0 + 1.00·x" in text(run(app.switch_page("pages/model.py")))
 
 
 def test_separation_offers_firth():
@@ -75,7 +71,7 @@ def test_separation_offers_firth():
 def test_a_response_with_more_levels_asks_for_the_event():
     app = start(sample(), "model", model="g ~ x")
     assert "Choose which is the event" in text(app)
-    assert "chance that g is b" in text(run(app.selectbox(key="event").select("b")))
+    assert "chance that g is b" in text(run(app.selectbox(key="event g").select("b")))
 
 
 def test_the_cut_off_moves_the_confusion_matrix():

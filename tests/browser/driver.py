@@ -138,3 +138,7 @@ class Visitor:
         for text in texts:
             expect(self.main).to_contain_text(text)
         return self
+
+    def row_choices(self):
+        """The line at the top of each page on filters and exclusions."""
+        return " ".join(self.main.locator(".row-choices").all_inner_texts())

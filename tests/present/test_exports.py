@@ -11,6 +11,7 @@ import pytest
 import regression as rg
 from regression.design.spec import quote
 from regression.models.fitting import fit_model
+from regression.present.compare.answer import error_picture, verdict
 from regression.present.exports import excel_file
 from regression.present.exports.csv_file import csv_bytes
 from regression.present.exports.html_file import html_bytes
@@ -44,7 +45,9 @@ def fit(request, content):
 @pytest.fixture(scope="module")
 def report(fit, content):
     table = rg.read_table(content, PREPARATION)
-    return build_report(FILE_NAME, table, PREPARATION, fit, rg.diagnose(fit), rg.compare_knn(fit), [])
+    result = rg.compare_knn(fit)
+    contest = [*verdict(result, False), error_picture(result)]
+    return build_report(FILE_NAME, table, PREPARATION, fit, rg.diagnose(fit), contest, [])
 
 
 def test_html_says_everything_and_keeps_text_as_text(report):

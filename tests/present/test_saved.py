@@ -7,7 +7,7 @@ import pytest
 import regression as rg
 from regression.models.fitting import fit_model
 from regression.present.exports.saved import from_json, to_json
-from tests.app.driver import start, text, upload, work
+from tests.app.driver import plan, start, text, upload
 from tests.data import close
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -31,19 +31,19 @@ def test_version_1_opens_whole():
         -0.02164099914974302,
     ]
     close(fit.coefficients.estimate, expected)
-    assert [spec.options for spec in saved.pinned] == [
+    assert [spec.options for spec in saved.pins] == [
         {"cluster": "shop"},
         {"model": "logit", "event": "rain", "firth": True},
     ]
 
 
 def test_the_same_data_restores_everything():
-    restored, saved = work(reopen(DATA)), from_json(SAVED)
-    assert (restored.preparation, restored.spec, restored.pinned) == (saved.preparation, saved.spec, saved.pinned)
+    restored, saved = plan(reopen(DATA)), from_json(SAVED)
+    assert (restored.preparation, restored.spec, restored.pins) == (saved.preparation, saved.spec, saved.pins)
 
 
 def test_next_months_file_is_refitted_without_the_old_exclusions():
-    restored, saved = work(reopen(DATA.replace(b"350", b"35"))), from_json(SAVED)
+    restored, saved = plan(reopen(DATA.replace(b"350", b"35"))), from_json(SAVED)
     assert (restored.preparation, restored.spec) == (saved.preparation.changed(excluded_rows=()), saved.spec)
 
 

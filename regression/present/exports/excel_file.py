@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
-from regression.present.exports.content import Bullets, Report, Text
+from regression.present.blocks import Alert, Bullets, Report, Text
 from regression.present.tables import ResultTable
 
 MOST_SHEET_ROWS = 1_048_575  # Under the header.
@@ -19,7 +19,7 @@ def excel_bytes(report: Report, per_row: pd.DataFrame) -> bytes:
     tables = [block for block in blocks if isinstance(block, ResultTable)]
     lines = [report.subtitle]
     for block in blocks:
-        lines += [block.text] if isinstance(block, Text) else block.items if isinstance(block, Bullets) else []
+        lines += [block.text] if isinstance(block, Text | Alert) else block.items if isinstance(block, Bullets) else []
     lines += [f"{table.title}: {table.caption}" for table in tables if table.caption]
     if len(per_row) > MOST_SHEET_ROWS:
         advice = f"The {len(per_row):,} rows are more than a sheet holds. Use the per-row CSV from the Report page."

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from jinja2 import Environment
 from plotly.offline import get_plotlyjs
 
-from regression.present.exports.content import MOST_DOCUMENT_ROWS, Report
+from regression.present.blocks import MOST_DOCUMENT_ROWS, Report
 
 PLOT_WIDTH = 680  # Fits A4 and Letter between their margins.
 

@@ -1,35 +1,31 @@
-"""What a report says, built once for every kind of file."""
+"""What a report says, built once for every kind of file, from the same parts as the pages."""
 
 from collections.abc import Sequence
 from datetime import date
 
 import pandas as pd
 
-from regression.analysis.compare.contest import Contest
 from regression.analysis.diagnostics.diagnosis import Checks, by_urgency
-from regression.analysis.model.cautions import blank_cautions, predictor_cautions
-from regression.analysis.model.curves import curves, default_grouping
+from regression.analysis.model.curves import default_grouping
 from regression.analysis.model.importance import by_evidence
 from regression.analysis.model.typical import typical_values
 from regression.messages import listing
 from regression.models.fit import Fit
 from regression.present import provenance
-from regression.present.compare import findings as contest_findings
-from regression.present.compare.plots import error_plot
-from regression.present.diagnostics import findings as check_findings
+from regression.present.blocks import Block, Bullets, Picture, Report, Text
+from regression.present.diagnostics import answer as diagnostics
+from regression.present.diagnostics.findings import checklist_table
 from regression.present.diagnostics.plots import check_figure
-from regression.present.exports.content import Block, Bullets, Picture, Report, Text
+from regression.present.model import answer as model
 from regression.present.model import tables
-from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, equation, findings, fit_summary
-from regression.present.model.fit_plot import fit_caption, fit_plot
+from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, findings
 from regression.present.model.plots import residual_plot
 from regression.present.predict.predictions import side_by_side
-from regression.present.tables import ResultTable
-from regression.reading.hints import missing_code_hints
 from regression.reading.preparation import Preparation
 from regression.reading.table import Table
 
 MOST_PLOTS = 3
+_TABLES = (tables.coefficient_table, tables.statistics_table, tables.term_table, tables.effects_table)
 
 
 def build_report(
@@ -38,17 +34,16 @@ def build_report(
     preparation: Preparation,
     fit: Fit,
     checks: Checks,
-    contest: Contest | str,
-    comparison: Sequence[ResultTable],
+    contest: Sequence[Block],
+    other_models: Sequence[Block],
 ) -> Report:
-    """`contest` is the reason, if there could be none."""
     spec = fit.spec
     sections: dict[str, list[Block]] = {
         "What the model says": _findings(fit, checks, table, preparation),
         "The numbers": [make(fit) for make in _TABLES],
         "Can it be trusted?": _checks(fit, checks),
-        "Would a flexible method (KNN) predict better?": _contest(contest),
-        "Other models": [*comparison],
+        "Would a flexible method (KNN) predict better?": [*contest],
+        "Other models": [*other_models],
         "How the data was prepared": [
             Bullets(tuple(provenance.reading_choices(file_name, table, preparation))),
             tables.rows_table(fit, table.rows_read),
@@ -68,33 +63,22 @@ def per_row_results(fit: Fit, columns: Sequence[str]) -> pd.DataFrame:
     return rows.reset_index(names="Row in the file", allow_duplicates=True)
 
 
-_TABLES = (tables.coefficient_table, tables.statistics_table, tables.term_table, tables.effects_table)
-
-
 def _findings(fit: Fit, checks: Checks, table: Table, preparation: Preparation) -> list[Block]:
     typical, spec = typical_values(fit), fit.spec
-    notes = [*fit.notes, *blank_cautions(fit.design), *missing_code_hints(table.data[list(spec.columns)])]
-    notes += predictor_cautions(table.data, spec.response.column, spec.predictors)
-    warnings = [check_findings.problem_alert(fit, checks), *(note.text for note in notes if note.warning)]
-    blocks: list[Block] = [Text(equation(fit), "equation"), *(Text(text, "warning") for text in warnings if text)]
-    blocks += map(Text, provenance.row_choices(preparation))
-    for finding in findings(typical, MOST_FINDINGS):
-        blocks += [Text(finding.lead), *[Bullets(finding.details)] * bool(finding.details)]
-    blocks += [Text(fit_summary(fit)), Text(NO_CAUSES, "caption")]
-    for along in by_evidence(typical.fit)[:MOST_PLOTS]:
-        drawn = curves(typical, along, default_grouping(typical, along))
-        blocks.append(Picture(fit_plot(typical, drawn, 360), fit_caption(typical, drawn)))
-    return blocks
+    plotted = by_evidence(typical.fit)[:MOST_PLOTS]
+    return [
+        *map(Text, provenance.row_choices(preparation)),
+        *model.data_warnings(table, preparation, spec.columns, spec.predictors),
+        *model.opening(fit),
+        *diagnostics.problems(fit, checks),
+        *model.sentences(findings(typical, MOST_FINDINGS)),
+        model.summary(fit, table.rows_read),
+        Text(NO_CAUSES, "caption"),
+        *(model.picture(typical, along, default_grouping(typical, along)) for along in plotted),
+    ]
 
 
 def _checks(fit: Fit, checks: Checks) -> list[Block]:
     plots = [check_figure(fit, checks, worry) for worry in by_urgency(checks)[:MOST_PLOTS]] or [residual_plot(fit)]
-    table = check_findings.checklist_table(fit, checks)
-    return [Text(check_findings.headline(checks)), table, *(Picture(*plot) for plot in plots)]
-
-
-def _contest(contest: Contest | str) -> list[Block]:
-    if isinstance(contest, str):
-        return [Text(f"The two could not be compared. {contest}")]
-    verdict = Text(contest_findings.verdict_text(contest))
-    return [verdict, contest_findings.scores_table(contest), Picture(*error_plot(contest))]
+    pictures = [Picture(*plot) for plot in plots]
+    return [diagnostics.headline(checks), checklist_table(fit, checks), *diagnostics.scope(fit, checks), *pictures]

@@ -2,47 +2,39 @@
 
 import json
 from dataclasses import asdict, dataclass, is_dataclass
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-import pandas as pd
-
+from regression.analysis.plans.plan import Pin, Plan, Settings, steps_behind
 from regression.design.formula import parse_formula
 from regression.design.spec import ModelSpec
-from regression.messages import RegressionError, listing
+from regression.messages import RegressionError
 from regression.reading.preparation import Preparation
 
-FORMAT, VERSION = "regression-workbench-analysis", 1
+FORMAT, VERSION = "regression-workbench-analysis", 2
 MOST_BYTES = 20_000_000
 
 Record = TypeVar("Record")
+Entry = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class SavedAnalysis:
     file_name: str
     sha256: str
-    preparation: Preparation
-    spec: ModelSpec | None
-    pinned: tuple[ModelSpec, ...] = ()
-
-    def preparation_for(self, sha256: str) -> Preparation:
-        """Row numbers mean nothing in another file."""
-        return self.preparation if sha256 == self.sha256 else self.preparation.changed(excluded_rows=())
-
-    def require_columns(self, data: pd.DataFrame) -> None:
-        if absent := [f"“{name}”" for name in (self.spec.columns if self.spec else ()) if name not in data]:
-            raise RegressionError(f"The saved model needs {listing(absent, 20)}, which this data does not have.")
+    plan: Plan
 
 
 def to_json(saved: SavedAnalysis) -> str:
-    usual = asdict(Preparation())
+    plan = saved.plan
     document = {
         "format": FORMAT,
         "version": VERSION,
         "data": {"name": saved.file_name, "sha256": saved.sha256},
-        "preparation": {name: value for name, value in asdict(saved.preparation).items() if value != usual[name]},
-        "model": saved.spec and _model_entry(saved.spec),
-        "pinned": [_model_entry(spec) for spec in saved.pinned],
+        "preparation": _choices(plan.preparation),
+        "model": plan.spec and _model_entry(plan.spec),
+        "pinned": [_pin_entry(pin) for pin in plan.pins],
+        "settings": _choices(plan.settings),
     }
     return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
 
@@ -63,28 +55,65 @@ def from_json(content: bytes) -> SavedAnalysis:
             f"{VERSION}). Update the app to open it."
         )
     try:
-        if version != VERSION:
+        if version not in (1, VERSION):
             raise ValueError(f"there is no format version {version!r}")
-        return SavedAnalysis(
-            str(document["data"]["name"]),
-            str(document["data"]["sha256"]),
-            _checked(Preparation().changed(**document["preparation"])),
-            None if document["model"] is None else _spec(document["model"]),
-            tuple(map(_spec, document["pinned"])),
-        )
+        return _analysis(_from_version_1(document) if version == 1 else document)
     except KeyError as error:
         raise RegressionError(f"This saved analysis is damaged: its entry {error} is missing.") from error
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         raise RegressionError(f"This saved analysis is damaged: {error}") from error
 
 
-def _model_entry(spec: ModelSpec) -> dict[str, Any]:
+def _from_version_1(document: Entry) -> Entry:
+    """Its pins were bare models, numbered by their place, on the rows of the main one. It had no settings."""
+    preparation = _preparation(document["preparation"])
+    specs = enumerate(map(_spec, document["pinned"]), start=1)
+    pins = [_pin_entry(Pin(number, spec, steps_behind(spec, preparation))) for number, spec in specs]
+    return {**document, "pinned": pins, "settings": {}}
+
+
+def _analysis(document: Entry) -> SavedAnalysis:
+    pins = tuple(_pin(entry) for entry in document["pinned"])
+    if len({pin.number for pin in pins}) < len(pins):
+        raise ValueError("two pinned models have the same number.")
+    plan = Plan(
+        _preparation(document["preparation"]),
+        None if document["model"] is None else _spec(document["model"]),
+        pins,
+        _checked(Settings(**{name: _frozen(value) for name, value in dict(document["settings"]).items()})),
+    )
+    return SavedAnalysis(str(document["data"]["name"]), str(document["data"]["sha256"]), plan)
+
+
+def _choices(record: Preparation | Settings) -> Entry:
+    """The fields that differ from their defaults."""
+    usual = asdict(type(record)())
+    return {name: value for name, value in asdict(record).items() if value != usual[name]}
+
+
+def _model_entry(spec: ModelSpec) -> Entry:
     return {"formula": spec.formula, **spec.options}
 
 
-def _spec(entry: dict[str, Any]) -> ModelSpec:
+def _pin_entry(pin: Pin) -> Entry:
+    return {"number": pin.number, "model": _model_entry(pin.spec), "steps": _choices(pin.steps)}
+
+
+def _preparation(entry: Entry) -> Preparation:
+    return _checked(Preparation().changed(**entry))
+
+
+def _spec(entry: Entry) -> ModelSpec:
     options = dict(entry)
     return _checked(parse_formula(options.pop("formula"), None, **options))
+
+
+def _pin(entry: Entry) -> Pin:
+    return _checked(Pin(entry["number"], _spec(entry["model"]), _preparation(entry["steps"])))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _checked(record: Record) -> Record:
@@ -96,9 +125,13 @@ def _checked(record: Record) -> Record:
 
 def _is_a(value: Any, hint: Any) -> bool:
     origin, parts = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return any(_is_a(value, part) for part in parts)
     if origin is tuple:
+        if not isinstance(value, tuple):
+            return False
         parts = parts[:1] * len(value) if parts[-1] is ... else parts
         return len(parts) == len(value) and all(map(_is_a, value, parts))
     if origin is Literal:
         return value in parts
-    return isinstance(_checked(value) if is_dataclass(value) else value, hint)
+    return isinstance(_checked(value) if is_dataclass(value) else value, (int, float) if hint is float else hint)

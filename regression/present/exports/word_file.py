@@ -8,7 +8,7 @@ from docx.document import Document as WordDocument
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Inches, Pt
 
-from regression.present.exports.content import MOST_DOCUMENT_ROWS, Bullets, Report, Text
+from regression.present.blocks import MOST_DOCUMENT_ROWS, Alert, Bullets, Report, Text
 from regression.present.tables import ResultTable
 
 _STYLES = {"equation": "Intense Quote", "warning": "Quote", "caption": "Caption"}
@@ -25,7 +25,7 @@ def word_bytes(report: Report) -> bytes:
     for heading, blocks in report.sections.items():
         document.add_heading(heading, 1)
         for block in blocks:
-            if isinstance(block, Text):
+            if isinstance(block, Text | Alert):
                 document.add_paragraph(_legal(block.text), _STYLES.get(block.style))
             elif isinstance(block, Bullets):
                 for item in block.items:

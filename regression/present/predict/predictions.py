@@ -1,5 +1,6 @@
 """Predictions in words, on the fitted plot, and beside the rows that they are for."""
 
+from collections.abc import Sequence
 from math import isnan
 
 import pandas as pd
@@ -7,10 +8,14 @@ import plotly.graph_objects as go
 
 from regression.analysis.model.curves import Curves
 from regression.analysis.model.typical import Typical
-from regression.messages import counted
+from regression.messages import Note, counted, listing
 from regression.models.fit import Fit
 from regression.present import style, words
+from regression.present.diagnostics.tables import cell_text
 from regression.present.model.fit_plot import axis_values, fit_plot
+from regression.reading.preparation import Derived
+
+ON_EACH_ROW = ("percent_scale",)  # Codes of the warnings that a prediction can look right in spite of.
 
 
 def prediction_text(fit: Fit, predicted: pd.Series) -> tuple[str, list[str]]:
@@ -55,9 +60,21 @@ def case_plot(typical: Typical, curves: Curves, predicted: pd.Series) -> go.Figu
     return figure
 
 
-def scored_rows(fit: Fit, cases: pd.DataFrame, original: pd.DataFrame, cutoff: float) -> tuple[pd.DataFrame, str]:
+def derived_text(row: pd.DataFrame, derived: Sequence[Derived]) -> str:
+    """What follows from the typed values."""
+    told = [f"{made} is {cell_text(row[str(made)].tolist()[0])}" for made in derived]
+    return f"Worked out from these: {listing(told, len(told))}." if told else ""
+
+
+def scored_rows(
+    fit: Fit, cases: pd.DataFrame, original: pd.DataFrame, cutoff: float, warnings: Sequence[Note] = ()
+) -> tuple[pd.DataFrame, str]:
     """The original columns followed by the predictions, and a sentence on how many there are."""
     predicted = fit.predict(cases, original_units=True)
+    # A download travels without the page, so a warning about some rows goes on each of them.
+    for warning in (warning for warning in warnings if warning.code in ON_EACH_ROW):
+        about = predicted.index.isin(list(warning.rows))
+        predicted.loc[about, "note"] = (predicted.note[about] + f" {warning}").str.strip()
     missing, noted = predicted.prediction.isna(), predicted.note != ""
     level, name = words.level_text(fit.spec.level), words.outcome_name(fit.design)
     titles = {"prediction": f"Predicted {'median ' * bool(fit.spec.response.transform)}{name}", "note": "Note"}

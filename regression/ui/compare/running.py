@@ -1,21 +1,25 @@
-"""The contest for an Analysis, run once, with the app's choice of folds and of how many rows to use."""
+"""The contest for an Analysis, run once, with the visitor's choice of folds and the app's of how many rows to use."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
 
 from regression.analysis.compare.contest import Contest, compare_knn
-from regression.analysis.compare.folds import default_time
-from regression.design.columns import kind_of
+from regression.analysis.search.leakage import TimeChoice, time_columns, usual_time
 from regression.models.fit import Fit
 from regression.numerics.neighbours.search import MOST_INDICATORS, width_of
+from regression.ui import state
 from regression.ui.cache import Analysis
 
-TimeChoice = str | Literal[False]
 Progress = Callable[[float], object]
+
+# A search slows with each predictor and level. These keep the contest to a few seconds.
+NARROW_WIDTH, NARROW_COEFFICIENTS, NARROW_ROWS = 4, 50, 100_000
+MIDDLING_PREDICTORS, MIDDLING_ROWS = 30, 25_000
+WIDE_ROWS = 10_000
 
 
 class Options(NamedTuple):
@@ -23,15 +27,21 @@ class Options(NamedTuple):
     standardize: bool
 
 
+class Times(NamedTuple):
+    usual: TimeChoice
+    offered: list[str]
+
+
+def times_of(analysis: Analysis) -> Times:
+    about = (analysis.fit.spec, analysis.data.table.data, analysis.data.preparation)
+    return Times(usual_time(*about), time_columns(*about))
+
+
 def chosen_options(analysis: Analysis) -> Options:
     """As set on the Compare page, so that every page and the report tell of the same contest."""
-    usual, choices = usual_time(analysis), [False, *time_columns(analysis)]
-    time = st.session_state.get(_time_key(analysis), usual)
-    return Options(time if time in choices else usual, st.session_state.get("contest standardize", True))
-
-
-def choose(analysis: Analysis, options: Options) -> None:
-    st.session_state.update({_time_key(analysis): options.time, "contest standardize": options.standardize})
+    settings, times = state.plan().settings, times_of(analysis)
+    time = settings.test_on
+    return Options(time if time is False or (time and time in times.offered) else times.usual, settings.standardize)
 
 
 def contest(analysis: Analysis, options: Options, progress: Progress = lambda share: None) -> Contest:
@@ -44,40 +54,13 @@ def contest_with_progress(analysis: Analysis) -> Contest:
         return contest(analysis, chosen_options(analysis), progress)
 
 
-def _time_key(analysis: Analysis) -> str:
-    """A choice of random folds is forgotten when a date enters the model."""
-    return f"contest time {analysis.data.source.digest} {usual_time(analysis)}"
-
-
-def usual_time(analysis: Analysis) -> TimeChoice:
-    """The model's own time, or else the date behind a predictor such as a month or a previous value."""
-    design, dates = analysis.fit.design, time_columns(analysis)
-    behind = sources_of(analysis, set(design.spec.predictors))
-    return default_time(design) or next((name for name in dates if name in behind), False)
-
-
-def time_columns(analysis: Analysis) -> list[str]:
-    data, spec = analysis.data.table.data, analysis.fit.spec
-    dates = [name for name in data if kind_of(data[name]) == "date" and name != spec.response.column]
-    orders = [step.order_by for step in analysis.data.preparation.derived if step.order_by]
-    named = [spec.time, *dates, *(name for name in orders if kind_of(data[name]) != "text")]
-    return [name for name in dict.fromkeys(named) if name is not None]
-
-
-def sources_of(analysis: Analysis, columns: set[str]) -> set[str]:
-    """These columns, and all that they were derived from."""
-    for step in reversed(analysis.data.preparation.derived):
-        columns = columns | set(step.sources) if str(step) in columns else columns
-    return columns
-
-
 def rows_in_good_time(fit: Fit) -> int:
-    """How many rows keep the contest to a few seconds. A search slows with each predictor and level."""
     design = fit.design
     levels = np.array([len(own.names) for own in design.levels.values()])
-    if width_of(len(design.numbers), levels) <= 4 and design.matrix.p <= 50:
-        return 100_000
-    return 25_000 if len(design.spec.predictors) <= 30 and np.sum(levels > MOST_INDICATORS) <= 1 else 10_000
+    if width_of(len(design.numbers), levels) <= NARROW_WIDTH and design.matrix.p <= NARROW_COEFFICIENTS:
+        return NARROW_ROWS
+    is_middling = len(design.spec.predictors) <= MIDDLING_PREDICTORS and np.sum(levels > MOST_INDICATORS) <= 1
+    return MIDDLING_ROWS if is_middling else WIDE_ROWS
 
 
 @contextmanager

@@ -1,54 +1,55 @@
 """Suggested changes to the model, each applied with a click."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from regression.analysis.plans.plan import Plan
+from regression.analysis.search.leakage import TimeChoice, giveaways
 from regression.analysis.search.suggestions import Suggestion, suggest
+from regression.design.spec import ModelSpec
 from regression.messages import counted
 from regression.present.compare import suggestions
-from regression.ui import state, text, widgets
+from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.compare.running import TimeChoice, progress_bar, sources_of
+from regression.ui.compare.running import progress_bar
 
 
 def show(analysis: Analysis, time: TimeChoice) -> None:
-    fit, response = analysis.fit, analysis.fit.spec.response.column
-    ruled_out = st.multiselect(
-        "Rule out columns, such as any that are only known after the outcome",
-        [name for name in analysis.data.table.data if name != response],
-        _made_with_response(analysis),
-        key=f"ruled out {analysis.data.source.digest} {response} {analysis.data.preparation.derived}",
-        persist_state="session",
-    )
+    fit, response, settings = analysis.fit, analysis.fit.spec.response.column, state.plan().settings
+    columns = [name for name in analysis.data.table.data.columns if name != response]
+    unwanted = {*giveaways(response, analysis.data.preparation), *settings.ruled_out} - {*settings.allowed}
+    ruled_out = [name for name in columns if name in unwanted]
+    with bound.group("search"):
+        label = "Rule out columns, such as any that are only known after the outcome"
+        bound.some_of(st.multiselect, label, columns, key="ruled out", value=ruled_out, on_edit=_rule_out)
     with progress_bar("Trying each change on held-out rows…") as progress:
         found = analysis.get(suggest, fit, frozenset(ruled_out), time, progress=progress)
     tried = counted(found.tried, "single change")
     lead = f"The best of {tried}:" if found.best else f"Nothing lowers the held-out error, out of {tried} tried."
     text.prose(" ".join([*map(str, found.notes), lead]))
-    for place, suggestion in enumerate(found.best):
-        _line(suggestion, place)
+    for suggestion in found.best:
+        _line(fit.spec, suggestion)
     text.caption(suggestions.AFTER_A_SEARCH)
 
 
-def _line(suggestion: Suggestion, place: int) -> None:
+def _rule_out(added: list[str], removed: list[str]) -> None:
+    def change(plan: Plan) -> Plan:
+        own = plan.settings
+        usual = giveaways(plan.spec.response.column, plan.preparation) if plan.spec else []
+        ruled_out = {*own.ruled_out, *added} - {*removed, *usual}
+        allowed = {*own.allowed, *removed}.intersection(usual) - {*added}
+        return replace(plan, settings=replace(own, ruled_out=tuple(sorted(ruled_out)), allowed=tuple(sorted(allowed))))
+
+    editing.change_plan(change)
+
+
+def _line(spec: ModelSpec, suggestion: Suggestion) -> None:
     action, effect = st.columns([1, 2])
     with action:
-        key = f"suggestion {place} {suggestion.change.label}"
-        widgets.button(suggestion.change.label, _apply, suggestion, key=key, width="stretch")
+        change = suggestion.change
+        widgets.button(change.label, editing.take_advice, spec, change.spec, key=f"try {change.label}", width="stretch")
     with effect:
         text.prose(suggestions.gain_text(suggestion))
         if caution := suggestions.caution_text(suggestion):
             text.alert(caution)
-
-
-def _made_with_response(analysis: Analysis) -> list[str]:
-    """Such a column would win by giving the answer away. A previous value is known in time, so it is fair."""
-    response, steps = analysis.fit.spec.response.column, analysis.data.preparation.derived
-    leaks = {response}
-    for step in steps:
-        if step.kind != "previous" and leaks.intersection(step.sources):
-            leaks.add(str(step))
-    return sorted((leaks | sources_of(analysis, {response})) - {response})
-
-
-def _apply(suggestion: Suggestion) -> None:
-    state.change(spec=suggestion.change.spec)

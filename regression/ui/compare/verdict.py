@@ -1,7 +1,6 @@
 """The Compare page: the verdict first, then the pictures and the user's own models in tabs."""
 
 from collections.abc import Callable
-from typing import Any
 
 import streamlit as st
 
@@ -9,24 +8,24 @@ from regression.analysis.compare.contest import Contest
 from regression.analysis.model.curves import MOST_POINTS
 from regression.analysis.model.typical import typical_values
 from regression.messages import RegressionError
+from regression.present.compare import answer as parts
 from regression.present.compare import findings, plots
-from regression.ui import text, widgets
+from regression.ui import blocks, bound, editing, text, widgets
 from regression.ui.cache import Analysis
 from regression.ui.compare import pins, running, suggestions
-from regression.ui.compare.running import TimeChoice
 from regression.ui.model.answer import choose_along
 
 
 def show(analysis: Analysis) -> None:
     answer, options = st.container(), st.container(horizontal=True, vertical_alignment="center", gap="medium")
-    with options:
+    with options, bound.group("contest"):
         time = _options(analysis).time
     views: dict[str, Callable[[], None]] = {}
     with answer:
         try:
             result = running.contest_with_progress(analysis)
         except RegressionError as error:
-            text.alert(error)
+            blocks.draw([parts.no_contest(error)], "verdict")
         else:
             _answer(analysis, result)
             views = {
@@ -40,37 +39,34 @@ def show(analysis: Analysis) -> None:
 
 
 def _options(analysis: Analysis) -> running.Options:
-    chosen = running.chosen_options(analysis)
-
-    def option(widget: Callable[..., object], field: str, *arguments: object, **more: object) -> None:
-        def on_edit(value: Any) -> None:
-            running.choose(analysis, chosen._replace(**{field: value}))
-
-        widgets.bound(widget, *arguments, key=f"compare {field}", value=getattr(chosen, field), on_edit=on_edit, **more)
-
-    def describe(time: TimeChoice) -> str:
-        return f"Test on later rows, by {time}" if time else "Test on random folds"
-
-    if times := running.time_columns(analysis):
-        look = {"format_func": describe, "label_visibility": "collapsed", "width": 330}
-        option(st.selectbox, "time", "Test on", [False, *times], **look)
-    meaning = "Off, a predictor in large units decides alone which rows are near."
-    option(st.toggle, "standardize", "Put numbers on one scale for KNN (standardise)", help=meaning)
+    chosen, times = running.chosen_options(analysis), running.times_of(analysis).offered
+    if times:
+        bound.one_of(
+            "Test on",
+            {False: "Test on random folds", **{time: f"Test on later rows, by {time}" for time in times}},
+            key="compare time",
+            value=chosen.time,
+            on_edit=lambda time: editing.set_settings(test_on=time),
+            label_visibility="collapsed",
+            width=330,
+        )
+    bound.field(
+        st.toggle,
+        "Put numbers on one scale for KNN (standardise)",
+        key="compare standardize",
+        value=chosen.standardize,
+        on_edit=lambda is_on: editing.set_settings(standardize=is_on),
+        help="Off, a predictor in large units decides alone which rows are near.",
+    )
     return chosen
 
 
 def _answer(analysis: Analysis, result: Contest) -> None:
     words, picture = st.columns(2, gap="medium")
     with words:
-        text.prose(findings.headline(result), style="equation")
-        text.prose(findings.evidence(result))
-        if not result.split.time and (usual := running.usual_time(analysis)):
-            text.alert(f"Random folds let KNN copy from rows close in {usual}. That says little about the future.")
-        widgets.table(findings.scores_table(result))
+        blocks.draw(parts.verdict(result, running.times_of(analysis).usual), "verdict")
     with picture:
-        figure, caption = plots.error_plot(result)
-        meaning = "KNN (K nearest neighbours) predicts the average of the K most similar rows."
-        widgets.chart(figure, "error by k", f"{meaning} {caption}")
+        blocks.draw([parts.error_picture(result)], "error by k")
 
 
 def _curve(analysis: Analysis, result: Contest) -> None:

@@ -3,15 +3,17 @@
 import streamlit as st
 
 from regression.analysis.diagnostics.diagnosis import diagnose
-from regression.present.diagnostics.findings import problem_alert
-from regression.ui import state, text
+from regression.present.diagnostics import answer
+from regression.ui import blocks, state
 from regression.ui.cache import Analysis
+from regression.ui.shell import address
 
 
 def problems(analysis: Analysis) -> None:
     """One alert and a link to Diagnostics, or nothing."""
-    if alert := problem_alert(analysis.fit, analysis.get(diagnose, analysis.fit)):
+    if found := answer.problems(analysis.fit, analysis.get(diagnose, analysis.fit)):
         with st.container(gap="xsmall"):
-            text.alert(alert, "error")
+            blocks.draw(found, "problems")
             label, icon = "See it, and the fix, in Diagnostics", ":material/arrow_forward:"
-            st.page_link("pages/diagnostics.py", label=label, icon=icon, query_params=state.work().address)
+            parameters = address.parameters_of(state.tab().step)
+            st.page_link("pages/diagnostics.py", label=label, icon=icon, query_params=parameters)

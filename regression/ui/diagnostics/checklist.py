@@ -10,11 +10,11 @@ from regression.analysis.diagnostics.sensitivity import Sensitivity, sensitivity
 from regression.analysis.model.curves import row_numbers
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
+from regression.present.diagnostics import answer as parts
 from regression.present.diagnostics import plots, tables
-from regression.present.diagnostics.findings import TITLES, VERDICTS, check_sentence, checklist_table, headline, scope
-from regression.ui import text, widgets
+from regression.present.diagnostics.findings import TITLES, VERDICTS, check_sentence, checklist_table
+from regression.ui import blocks, editing, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.data import preparing
 from regression.ui.diagnostics import remedies
 
 _BADGES = {"ok": ("green", "check"), "caution": ("orange", "warning"), "problem": ("red", "error")}
@@ -25,7 +25,7 @@ _CHOSEN = "diagnostics worry"
 def answer(analysis: Analysis) -> None:
     checks = analysis.get(diagnose, analysis.fit)
     with st.container():
-        text.prose(f"{headline(checks)} Click a check to see its plot.", style="equation")
+        blocks.draw([parts.headline(checks)], "headline")
         first = remedies.first_remedy(analysis)
     # A choice holds for one model only: the next one opens on its own most urgent check.
     version = str(hash((analysis.fit.spec, analysis.data.preparation, analysis.data.source.digest)))
@@ -36,7 +36,8 @@ def answer(analysis: Analysis) -> None:
     with left, st.container(gap="xsmall"):
         for name in checks:
             _checklist_line(analysis, checks, name, name == worry, version)
-        text.caption(scope(analysis.fit, checks))
+        text.caption("Click a check to see its plot.")
+        blocks.draw(parts.scope(analysis.fit, checks), "scope")
     with right:
         _listed_rows(analysis.fit, checks[worry], _figure(analysis, checks, worry, version))
         remedies.other_remedies(analysis, worry, skip_best=worry == first)
@@ -103,7 +104,7 @@ def _listed_rows(fit: Fit, check: Check, selected: Array) -> None:
     if len(selected):
         rows = row_numbers(fit, selected).tolist()
         label = f"Exclude the {len(rows):,} selected rows" if rows[1:] else "Exclude the selected row"
-        widgets.button(label, lambda: preparing.add_options(excluded_rows=rows))
+        widgets.button(label, lambda: editing.add_to_preparation(excluded_rows=rows))
         widgets.table(tables.rows_table(fit, selected, "Selected rows"))
     elif isinstance(check, RowCheck) and len(check.positions):
         column = check.column if isinstance(check, Leverage) else None

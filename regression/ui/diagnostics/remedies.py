@@ -4,10 +4,10 @@ import streamlit as st
 
 from regression.analysis.diagnostics.diagnosis import by_urgency, diagnose
 from regression.analysis.diagnostics.remedies import Advice, Remedy, Trial, advise
+from regression.design.spec import ModelSpec
 from regression.present.diagnostics import remedies
-from regression.ui import state, text, widgets
+from regression.ui import editing, state, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.data import preparing
 
 
 def first_remedy(analysis: Analysis) -> str | None:
@@ -47,14 +47,14 @@ def _advice(analysis: Analysis, worry: str) -> Advice:
 
 def _offer(analysis: Analysis, worry: str, trial: Trial, kind: str) -> None:
     label = remedies.remedy_label(trial.remedy)
-    widgets.button(label, _apply, trial.remedy, type=kind, key=f"remedy {worry} {label}")
+    widgets.button(label, _apply, analysis.fit.spec, trial.remedy, type=kind, key=f"remedy {worry} {label}")
     before = analysis.get(diagnose, analysis.fit)[worry]
     text.caption(remedies.before_and_after(analysis.fit, worry, before, trial))
 
 
-def _apply(remedy: Remedy) -> None:
+def _apply(given_on: ModelSpec, remedy: Remedy) -> None:
     if remedy.rows:
-        preparing.add_options(excluded_rows=remedy.rows)
-    else:
-        state.change(spec=remedy.spec)
+        editing.add_to_preparation(excluded_rows=remedy.rows)
+    elif not editing.take_advice(given_on, remedy.spec):
+        return
     state.tell(f"Done: {remedies.remedy_label(remedy)}. Undo takes it back.", "success")

@@ -31,7 +31,7 @@ def choose_pair() -> Pair | RegressionError:
         data = None if chosen else data
 
     frame = data.table.data if data else _penguins()
-    wanted = (SAMPLE_Y, SAMPLE_X) if not data else work.spec.columns if work.spec else ()
+    wanted = (SAMPLE_Y, SAMPLE_X) if not data else work.plan.spec.columns if work.plan.spec else ()
     xs, ys = _columns(frame, "number", "date"), _columns(frame, "number")
     usual_y = next(name for name in (*wanted, ys[-1]) if name in ys)
     usual_x = next(name for name in (*wanted, *xs) if name in xs and name != usual_y)
@@ -45,7 +45,7 @@ def choose_pair() -> Pair | RegressionError:
 
 
 def _columns(frame: pd.DataFrame, *kinds: str) -> list[str]:
-    return [name for name, column in frame.items() if kind_of(column) in kinds]
+    return [name for name in frame.columns if kind_of(frame[name]) in kinds]
 
 
 def _has_two_columns(frame: pd.DataFrame) -> bool:

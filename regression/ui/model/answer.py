@@ -2,16 +2,14 @@
 
 import streamlit as st
 
-from regression.analysis.model.cautions import blank_cautions
-from regression.analysis.model.curves import curves, default_grouping
+from regression.analysis.model.curves import default_grouping
 from regression.analysis.model.importance import by_evidence
 from regression.analysis.model.typical import Typical, typical_values
-from regression.messages import counted
-from regression.present.model.findings import Finding, equation, findings, fit_summary
-from regression.present.model.fit_plot import fit_caption, fit_plot, response_plot
-from regression.ui import text, widgets
+from regression.present.model import answer as parts
+from regression.present.model.findings import Finding, findings
+from regression.present.model.fit_plot import response_plot
+from regression.ui import blocks, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.data import overview
 from regression.ui.diagnostics import alerts
 
 FIRST_SENTENCES = 7
@@ -22,16 +20,12 @@ def answer(analysis: Analysis) -> None:
     fit = analysis.fit
     typical = analysis.get(typical_values, fit)
     with st.container():
-        overview.notes(analysis.data.get(overview.doubts, analysis.data, fit.spec.columns), "doubt")
-        text.warnings([*fit.notes, *analysis.get(blank_cautions, fit.design)])
-        text.prose(equation(fit), style="equation")
+        blocks.draw(analysis.get(parts.opening, fit), "opening")
     words, picture = st.columns([2, 3], gap="medium")
     with words:
         problems = st.container()
         told = _first_findings(analysis.get(findings, typical, 3))
-        show_findings(told)
-        lost = analysis.data.table.rows_read - fit.design.n
-        text.prose(fit_summary(fit) + (f" It leaves out {counted(lost, 'row')}; see Rows, below." if lost else ""))
+        blocks.draw([*parts.sentences(told), parts.summary(fit, analysis.data.table.rows_read)], "findings")
         if len(told) < len(typical.case):
             text.caption("The other predictors are under Effects, below.")
     with picture:
@@ -40,10 +34,6 @@ def answer(analysis: Analysis) -> None:
     if fit.spec.terms:
         with problems:
             alerts.problems(analysis)
-
-
-def show_findings(told: list[Finding]) -> None:
-    text.prose(*(part for finding in told for part in (finding.lead, finding.details)))
 
 
 def choose_along(analysis: Analysis, typical: Typical, key: str) -> str:
@@ -72,5 +62,4 @@ def _main_plot(analysis: Analysis, typical: Typical) -> None:
             by = st.selectbox(
                 "A line for each", choices, choices.index(usual), lambda name: name or "(just one line)", f"by {usual}"
             )
-    drawn = analysis.get(curves, typical, along, by or None)
-    widgets.chart(fit_plot(typical, drawn, 380), "fit", fit_caption(typical, drawn))
+    blocks.draw([analysis.get(parts.picture, typical, along, by or None)], "fit")

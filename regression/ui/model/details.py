@@ -8,12 +8,12 @@ from regression.analysis.model.typical import typical_values
 from regression.models.fit import Fit
 from regression.models.logit import LogitFit
 from regression.present.model import plots, tables
+from regression.present.model.answer import sentences
 from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, findings
 from regression.present.model.fit_plot import surface_plot
 from regression.present.words import case_text
-from regression.ui import text, widgets
+from regression.ui import blocks, bound, editing, state, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.model.answer import show_findings
 
 
 def details(analysis: Analysis) -> None:
@@ -35,19 +35,29 @@ def details(analysis: Analysis) -> None:
 def cutoff_slider(fit: Fit) -> float:
     """One value for every page."""
     label = text.literal(f"Predict “{fit.design.event}” when the chance is at least (cut-off)")
-    return st.slider(label, 0.0, 1.0, 0.5, 0.01, key="cutoff", persist_state="session")
+    cutoff = float(state.plan().settings.cutoff)
+    with bound.group("cutoff"):
+        scale = {"min_value": 0.0, "max_value": 1.0, "step": 0.01}
+        bound.field(st.slider, label, key="cutoff", value=cutoff, on_edit=_set_cutoff, **scale)
+    return cutoff
+
+
+def _set_cutoff(cutoff: float) -> None:
+    editing.set_settings(cutoff=cutoff)
 
 
 def _coefficients(analysis: Analysis) -> None:
     widgets.table(tables.coefficient_table(analysis.fit))
     if analysis.fit.spec.terms and st.toggle("Show them as a plot"):
-        shown = f"At most the first {plots.MOST_BARS} are drawn. " * (len(analysis.fit.coefficients) > 40)
-        caption = f"{shown}Each is in its predictor's own units, so a longer distance need not matter more."
+        caption = "Each is in its predictor's own units, so a longer distance need not matter more."
+        if len(analysis.fit.coefficients) > plots.MOST_BARS:
+            caption = f"At most the first {plots.MOST_BARS} are drawn. {caption}"
         widgets.chart(plots.coefficient_plot(analysis.fit), "coefficients", caption)
 
 
 def _effects(analysis: Analysis) -> None:
-    show_findings(analysis.get(findings, analysis.get(typical_values, analysis.fit), MOST_FINDINGS))
+    told = analysis.get(findings, analysis.get(typical_values, analysis.fit), MOST_FINDINGS)
+    blocks.draw(sentences(told), "effects")
     text.caption(NO_CAUSES)
     with st.spinner("Averaging over the rows…"):
         widgets.table(analysis.get(tables.effects_table, analysis.fit))

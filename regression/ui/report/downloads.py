@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from regression.analysis.compare.contest import Contest
 from regression.analysis.diagnostics.diagnosis import diagnose
-from regression.design.spec import ModelSpec
+from regression.analysis.plans.plan import Pin
 from regression.messages import RegressionError, counted
-from regression.present.exports.content import Report
+from regression.present.blocks import Block, Report
+from regression.present.compare import answer
 from regression.present.exports.csv_file import csv_bytes
 from regression.present.exports.excel_file import MOST_SHEET_ROWS, excel_bytes
 from regression.present.exports.html_file import html_bytes
@@ -18,9 +18,9 @@ from regression.present.exports.script import python_script
 from regression.present.exports.word_file import word_bytes
 from regression.ui import state, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.compare.pins import pinned_tables
-from regression.ui.compare.running import Options, chosen_options, contest
-from regression.ui.data import loading
+from regression.ui.compare.pins import lineup_of
+from regression.ui.compare.running import Options, chosen_options, contest, times_of
+from regression.ui.data import picker
 from regression.ui.shell import needs
 
 SLOW_WORKBOOK_CELLS = 1_000_000
@@ -28,11 +28,11 @@ SLOW_WORKBOOK_CELLS = 1_000_000
 
 def hand_over() -> None:
     analysis = needs.analysis()
-    fit, source, pinned, options = analysis.fit, analysis.data.source, state.work().pinned, chosen_options(analysis)
+    fit, source, pins, options = analysis.fit, analysis.data.source, state.plan().pins, chosen_options(analysis)
     rows = len(fit.design.data)
 
     def report() -> Report:
-        return analysis.get(_report, analysis, pinned, options)
+        return analysis.get(_report, analysis, pins, options)
 
     text.prose(
         f"The report on {fit.spec.formula[:200]} has the findings in words, the equation, the tables, the checks, the "
@@ -56,20 +56,20 @@ def hand_over() -> None:
         about = f"Reproduces the numbers from {source.name}, with the regression package."
         script = python_script(source.name, analysis.data.preparation, fit.spec)
         _card("Python script", about, "analysis.py", script.encode)
-        if source.sample or source.name == loading.PASTED:
+        if source.sample or source.name == picker.PASTED:
             _card("Data file", "The script and a saved analysis both need it.", source.name, lambda: source.content)
 
 
 def save_and_reopen() -> None:
     work = state.work()
     assert work.source is not None
-    saved = SavedAnalysis(work.source.name, work.source.digest, work.preparation, work.spec, work.pinned)
+    saved = SavedAnalysis(work.source.name, work.source.digest, work.plan)
     text.prose(
-        "A saved analysis holds your choices and pinned models, and none of your rows. Open it with the same data for "
-        "the same numbers, or with next month's file to refit the same model."
+        "A saved analysis holds your choices, pinned models and settings, and none of your rows. Open it with the "
+        "same data for the same numbers, or with next month's file to refit the same model."
     )
     widgets.download("Save this analysis", "analysis.json", to_json(saved).encode, type="primary")
-    loading.uploader("Reopen a saved analysis")
+    picker.uploader("Reopen a saved analysis")
 
 
 def _card(title: str, about: str, file_name: str, make: Callable[[], bytes], kind: str = "secondary") -> None:
@@ -78,12 +78,19 @@ def _card(title: str, about: str, file_name: str, make: Callable[[], bytes], kin
         text.prose(about)
 
 
-def _report(analysis: Analysis, pinned: tuple[ModelSpec, ...], options: Options) -> Report:
+def _report(analysis: Analysis, pins: tuple[Pin, ...], options: Options) -> Report:
     data, fit = analysis.data, analysis.fit
-    result: Contest | str
     try:
         result = contest(analysis, options)
+        verdict = [*answer.verdict(result, times_of(analysis).usual), answer.error_picture(result)]
     except RegressionError as error:
-        result = str(error)
-    checks, comparison = analysis.get(diagnose, fit), pinned_tables(analysis, pinned, options.time)
-    return build_report(data.source.name, data.table, data.preparation, fit, checks, result, comparison)
+        verdict = [answer.no_contest(error)]
+    others: list[Block] = []
+    if pins:
+        lineup = lineup_of(analysis, pins, options.time)
+        others = [
+            *(block for own in lineup.contenders for block in answer.contender(own)),
+            *answer.side_by_side(lineup),
+        ]
+    checks = analysis.get(diagnose, fit)
+    return build_report(data.source.name, data.table, data.preparation, fit, checks, verdict, others)

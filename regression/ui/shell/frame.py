@@ -1,11 +1,11 @@
-"""What surrounds every page: navigation, the URL, the sidebar, messages, and errors in place of tracebacks.
+"""What surrounds every page: the visitor's actions, the URL, navigation, the sidebar, and errors without tracebacks.
 
 Nothing heavy is imported until there is data, so that the first page paints as fast as Streamlit can.
 """
 
+import json
 import logging
-import os
-from contextvars import ContextVar
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,104 +14,112 @@ import streamlit as st
 from regression.messages import RegressionError
 from regression.present.provenance import row_choices
 from regression.ui import state, text, widgets
-from regression.ui.data import loading
-from regression.ui.launcher import FILE_VARIABLE
-from regression.ui.samples import SAMPLES
-from regression.ui.shell import address, leaving
+from regression.ui.shell import address
+from regression.ui.shell.needs import NotReadyError
+from regression.ui.visit import arrival, internals
 
 PAGES = ("data", "model", "diagnostics", "compare", "predict", "report", "learn")
 
 _STYLE = "".join(files("regression").joinpath(name).read_text() for name in ("ui/app.css", "present/results.css"))
-_inside = ContextVar("inside", default=False)
+_SCRIPT = files("regression").joinpath("ui/shell/browser.js").read_text()
 
 
 def enter(page_file: str) -> None:
     """Every page starts with this: a deep link on a cold server runs the page's file without app.py."""
-    if not _inside.get():
+    if not state.is_serving():
         run(Path(page_file).parent)
         st.stop()
 
 
 def run(folder: Path) -> None:
-    st.set_page_config("Regression Workbench", "📈", layout="wide", initial_sidebar_state=330)
-    pages = {name: st.Page(folder / f"{name}.py", title=name.title(), default=name == "data") for name in PAGES}
-    page, work = st.navigation(list(pages.values()), position="hidden"), state.work()
-    st.html(f"<style>{_STYLE}</style>")
-    leaving.free_data_on_leaving()
-    widgets.guarded(_follow_address)()
-    parameters = _parameters()
-    target, work.next_page = work.next_page, None
-    work.address, work.page = parameters, page.title.lower()
-    if target and target != work.page:
-        st.switch_page(pages[target], query_params=parameters)
-    if parameters != st.query_params.to_dict():
-        st.query_params.from_dict(parameters)
-
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
-        for link in pages.values():
-            # Links carry the parameters; adding them afterwards would put a dead step in the browser's history.
-            st.page_link(link, query_params=parameters)
-        st.space("stretch")
-        if work.history:
-            widgets.button(
-                "Undo", state.undo, icon=":material/undo:", type="tertiary", help="Take back the last change"
-            )
-    token = _inside.set(True)
-    try:
+    tab = arrival.current_tab()
+    with state.serving(tab):
+        _take_request()
+        st.set_page_config("Regression Workbench", "📈", layout="wide", initial_sidebar_state=330)
+        pages = {name: st.Page(folder / f"{name}.py", title=name.title(), default=name == "data") for name in PAGES}
+        page = st.navigation(list(pages.values()), position="hidden")
+        cookie = json.dumps(f"{arrival.COOKIE}={tab.journal.owner}")
+        st.html(f"<style>{_STYLE}</style>")
+        with st.container(key="script"):
+            st.html(f"<script>{{const COOKIE = {cookie};\n{_SCRIPT}}}</script>", unsafe_allow_javascript=True)
+        navigation = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation")
+        # One container whatever it holds: an element that appeared above the page would redraw all of it.
+        notices = st.container()
+        tab.page = page.title.lower()
+        with notices, tab.inbox.lock:
+            tab.inbox.work_off(state.attempt)
+        tab.shelve()
+        with navigation:
+            _navigate(pages)
+        told = list(tab.messages)
+        with notices:
+            _notices()
         _draw(page)
-    finally:
-        _inside.reset(token)
+        # Only now, as a run that is cut short may never reach the screen.
+        tab.messages = [message for message in tab.messages if message not in told]
+
+
+def _take_request() -> None:
+    inbox = state.tab().inbox
+    with inbox.lock:
+        # A typed formula is a whole model, which the other edits of the same moment then change.
+        inbox.receive(st.session_state, first="formula")
+        if internals.came_by_history():
+            inbox.actions.append(partial(arrival.travel_to, st.query_params.to_dict()))
+
+
+def _navigate(pages: dict[str, st.Page]) -> None:
+    tab = state.tab()
+    parameters = address.parameters_of(tab.step)
+    target, tab.next_page = tab.next_page, None
+    if target and target != tab.page:
+        st.switch_page(pages[target], query_params=parameters)
+    # Every time: the address that came with the request may be older than the one that the browser shows.
+    st.query_params.from_dict(parameters)
+    for link in pages.values():
+        # Links carry the parameters; adding them afterwards would put a dead step in the browser's history.
+        st.page_link(link, query_params=parameters)
+    st.space("stretch")
+    if state.earlier_step():
+        about = "Take back the last change"
+        widgets.button("Undo", state.undo, key="undo", icon=":material/undo:", type="tertiary", help=about)
+
+
+def _notices() -> None:
+    work = state.work()
+    for message in state.tab().messages:
+        text.alert(*message)
+    if work.saved:
+        _waiting(f"A saved analysis is waiting for its data: open {work.saved.file_name}, or a newer file.", saved=None)
+    elif work.link:
+        model = dict(work.link)["model"]
+        _waiting(f"Open your data, and this model will be fitted to it: {model}", link=())
+    text.prose(" ".join(row_choices(work.plan.preparation)), style="row-choices")
+
+
+def _waiting(message: str, **dismissed: object) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container():
+            text.alert(message, "info")
+        widgets.button("Dismiss", partial(state.commit, **dismissed))
 
 
 def _draw(page: st.Page) -> None:
-    work = state.work()
     try:
-        # One container whatever it holds: an element that appeared above the page would redraw all of it.
-        with st.container():
-            while work.messages:
-                kind, message = work.messages.pop(0)
-                text.alert(message, kind)
-            text.prose(" ".join(row_choices(work.preparation)), style="row-choices")
-        if work.source:
+        if state.work().source:
             from regression.ui.sidebar.controls import sidebar
 
             with st.sidebar:
                 sidebar()
         page.run()
+    except NotReadyError:
+        pass
     except RegressionError as error:
         text.alert(error, "error")
-        if work.source:
+        if state.work().source:
             from regression.ui.shell.recovery import offer_ways_out
 
             offer_ways_out(error)
     except Exception:
         logging.getLogger(__name__).exception("A page failed")
-        text.alert(
-            "Something went wrong on our side. Your data and model are kept: undo, or try another page.", "error"
-        )
-
-
-def _follow_address() -> None:
-    """Apply a URL that the app did not write: a first visit, a reload or the back button."""
-    work, seen = state.work(), st.query_params.to_dict()
-    is_new = "model" in seen and seen != work.address
-    if is_new:
-        work.waiting = seen
-    if work.source:
-        if is_new:
-            loading.apply_waiting_model()
-    elif seen.get("sample") in SAMPLES:
-        loading.open_sample(seen["sample"])
-    elif FILE_VARIABLE in os.environ and not st.session_state.get("launched"):
-        from regression.reading.formats import load
-
-        st.session_state["launched"] = True
-        path = Path(os.environ[FILE_VARIABLE])
-        loading.open_data(path.name, load(path))
-
-
-def _parameters() -> dict[str, str]:
-    work = state.work()
-    parameters = address.to_parameters(work.spec) if work.spec else dict(work.waiting)
-    parameters.pop("sample", None)
-    return parameters | ({"sample": work.source.sample} if work.source and work.source.sample else {})
+        text.alert(state.OUR_FAULT, "error")

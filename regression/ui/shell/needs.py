@@ -1,4 +1,4 @@
-"""What a page needs before it can answer. When that is lacking, the page says what to do next, and stops."""
+"""What a page needs before it can answer. When that is lacking, the page says what to do next, and ends."""
 
 from __future__ import annotations
 
@@ -7,47 +7,43 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from regression.ui import state, text
-from regression.ui.data import loading
+from regression.ui.data import picker
 
 if TYPE_CHECKING:
     from regression.ui.cache import Analysis, Data
 
 
+class NotReadyError(Exception):
+    """Ends a page early. Unlike st.stop, it lets the frame finish."""
+
+
 def data() -> Data:
-    work = state.work()
-    if work.source is None:
+    if state.work().source is None:
         st.title("Regression Workbench", anchor=False)
-        if work.saved:
-            text.alert(
-                f"The saved analysis is ready. Now open its data, {work.saved.file_name}, or a newer file.", "info"
-            )
-        elif work.waiting:
-            text.alert(f"Open your data, and this model will be fitted to it: {work.waiting['model']}", "info")
-        else:
-            text.prose(
-                "Find out what goes with what in a table of data, and how sure you can be. Start by opening one."
-            )
-        loading.picker()
-        st.stop()
+        text.prose("Find out what goes with what in a table of data, and how sure you can be. Start by opening one.")
+        picker.picker()
+        raise NotReadyError
     from regression.ui.cache import current_data
 
     return current_data()
 
 
 def analysis(predictors: bool = True) -> Analysis:
-    """The current fit, under the warnings about its predictors. With `predictors`, it must have one."""
-    current, spec = data(), state.work().spec
-    from regression.analysis.model.cautions import predictor_cautions
+    """The current fit, under the warnings about its data. With `predictors`, it must have one."""
+    current, spec = data(), state.plan().spec
+    from regression.present.model.answer import data_warnings
+    from regression.ui import blocks
     from regression.ui.cache import analyse
 
     if spec is None:
         text.alert("In the sidebar, choose what you want to explain, and then what might explain it.", "info")
-        st.stop()
-    text.warnings(current.of_frame(predictor_cautions, spec.response.column, spec.predictors))
-    if not spec.terms:
-        text.alert(
-            f"There is no predictor yet. In the sidebar, choose what might explain {spec.response.column}.", "info"
-        )
-        if predictors:
-            st.stop()
+        raise NotReadyError
+    with st.container():
+        warnings = current.get(data_warnings, current.table, current.preparation, spec.columns, spec.predictors)
+        blocks.draw(warnings, "doubt")
+        if not spec.terms:
+            advice = f"In the sidebar, choose what might explain {spec.response.column}."
+            text.alert(f"There is no predictor yet. {advice}", "info")
+    if predictors and not spec.terms:
+        raise NotReadyError
     return analyse(current, spec)

@@ -6,78 +6,92 @@ from itertools import combinations
 import pandas as pd
 import streamlit as st
 
+from regression.analysis.plans.following import level_called
 from regression.design import edits
-from regression.design.columns import kind_of
+from regression.design.columns import column_in, kind_of
 from regression.design.response import default_event, outcomes_of
 from regression.design.spec import MOST_COEFFICIENTS, ModelSpec
-from regression.messages import RegressionError, counted
-from regression.ui import state, text, widgets
+from regression.messages import RegressionError, counted, unknown_name
+from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Data, current_data
 from regression.ui.sidebar.forms import predictor_forms
-from regression.ui.sidebar.options import edit, model_options
+from regression.ui.sidebar.options import model_options
+from regression.ui.visit.closing import close_file
 
 MOST_FOR_PAIRS, MOST_FOR_TRIPLES = 40, 8
 
+Group = tuple[str, ...]
+
 
 def sidebar() -> None:
-    data, spec = current_data(), state.work().spec
-    frame = data.table.data
-    text.caption(f"{data.source.name} · {counted(len(frame), 'row')}")
-    widgets.bound(
-        st.selectbox,
-        "What to explain (response)",
-        [name for name, column in frame.items() if kind_of(column) != "date"],
-        key="response",
-        value=spec.response.column if spec and spec.response.column in frame else None,
-        on_edit=lambda name: state.change(spec=name and edits.with_response(state.work().spec, name, frame)),
-        placeholder="Choose a column",
-    )
-    is_complete = spec is not None and all(name in frame for name in spec.columns)
-    if spec and is_complete:
-        if spec.model == "logit":
-            _event(data, spec)
-        _predictors(data, spec)
-        predictor_forms(data, spec)
-        _interactions(spec)
-    _formula(frame, spec)
-    if spec and is_complete:
-        model_options(data, spec)
+    data, spec = current_data(), state.plan().spec
+    # At the top, where nothing can move it under a click meant for something else.
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="file"):
+        text.caption(f"{data.title} · {counted(len(data.table.data), 'row')}")
+        widgets.button("Close this file", close_file, type="tertiary", help="Take its rows out of memory now")
+    with bound.group("sidebar"):
+        bound.one_of(
+            "What to explain (response)",
+            [name for name, column in data.table.data.items() if kind_of(column) != "date"],
+            key="response",
+            value=spec and spec.response.column,
+            on_edit=_choose_response,
+            placeholder="Choose a column",
+        )
+        if spec:
+            if spec.model == "logit":
+                _event(data, spec)
+            _predictors(data, spec)
+            predictor_forms(data, spec)
+            _interactions(spec)
+        _formula(spec)
+        if spec:
+            model_options(data, spec)
+
+
+def _choose_response(name: str) -> None:
+    frame = current_data().table.data
+    editing.change_plan(lambda plan: replace(plan, spec=edits.with_response(plan.spec, name, frame)))
 
 
 def _event(data: Data, spec: ModelSpec) -> None:
     outcomes = data.of_frame(_outcomes, spec.response.column)
-    event = spec.event or default_event(outcomes)
-    widgets.bound(
-        st.selectbox,
+    bound.one_of(
         "Model the chance that it is (event)",
         outcomes[:MOST_COEFFICIENTS],
-        key="event",
-        value=event if event in outcomes[:MOST_COEFFICIENTS] else None,
-        on_edit=edit(lambda spec, level: replace(spec, event=level)),
+        key=f"event {spec.response.column}",
+        value=spec.event or default_event(outcomes),
+        on_edit=lambda level: editing.set_model_options(event=level),
         placeholder="Choose a value",
     )
 
 
 def _predictors(data: Data, spec: ModelSpec) -> None:
-    frame, blanks = data.table.data, data.of_frame(_blank_counts)
-
-    def choose(spec: ModelSpec, chosen: list[str]) -> ModelSpec:
-        if chosen and not spec.terms and state.work().page == "data":
-            state.go_to("model")
-        spec = edits.without_predictors(spec, *(name for name in spec.predictors if name not in chosen))
-        return edits.with_predictors(spec, [name for name in chosen if name not in spec.predictors], frame)
-
-    widgets.bound(
+    blanks = data.of_frame(_blank_counts)
+    labels = {name: f"{name} ({count:,} blank)" if count else name for name, count in blanks.items()}
+    del labels[spec.response.column]
+    bound.some_of(
         st.multiselect,
         "What might explain it (predictors)",
-        [name for name in frame if name != spec.response.column],
-        format_func=lambda name: f"{name} ({blanks[name]:,} blank)" if blanks[name] else name,
+        labels,
         key="predictors",
-        value=list(spec.predictors),
-        on_edit=edit(choose),
+        value=spec.predictors,
+        on_edit=_choose_predictors,
         placeholder="Choose one or more",
         select_all=False,
     )
+
+
+def _choose_predictors(added: list[str], removed: list[str]) -> None:
+    frame, before = current_data().table.data, state.plan().spec
+
+    def change(spec: ModelSpec) -> ModelSpec:
+        spec = edits.without_predictors(spec, *removed)
+        return edits.with_predictors(spec, [name for name in added if name not in spec.predictors], frame)
+
+    editing.change_model(change)
+    if added and before and not before.terms and state.tab().page == "data":
+        state.go_to("model")
 
 
 def _interactions(spec: ModelSpec) -> None:
@@ -85,53 +99,69 @@ def _interactions(spec: ModelSpec) -> None:
     if len(names) < 2:
         return
     offered = [*combinations(names[:MOST_FOR_PAIRS], 2), *combinations(names[:MOST_FOR_TRIPLES], 3), *present]
-
-    def choose(spec: ModelSpec, chosen: list[tuple[str, ...]]) -> ModelSpec:
-        for group in (group for group in present if group not in chosen):
-            spec = edits.without_interaction(spec, group)
-        for group in (group for group in chosen if group not in present):
-            spec = edits.with_interaction(spec, group)
-        return spec
-
-    widgets.bound(
+    bound.some_of(
         st.multiselect,
         "Let one depend on another (interactions)",
-        list(dict.fromkeys(offered)),
-        format_func=" × ".join,
+        {group: " × ".join(group) for group in offered},
         key="interactions",
         value=present,
-        on_edit=edit(choose),
+        on_edit=_choose_interactions,
         placeholder="None",
         select_all=False,
     )
 
 
-def _formula(frame: pd.DataFrame, spec: ModelSpec | None) -> None:
-    def apply(typed: str) -> None:
-        try:
-            state.change(spec=edits.with_formula(spec, typed, frame))
-            st.session_state.pop("typo", None)
-        except RegressionError as error:
-            st.session_state["typo"] = (spec, typed, str(error))
+def _choose_interactions(added: list[Group], removed: list[Group]) -> None:
+    def change(spec: ModelSpec) -> ModelSpec:
+        for group in removed:
+            spec = edits.without_interaction(spec, group)
+        for group in (group for group in added if set(group) <= set(spec.predictors)):
+            spec = edits.with_interaction(spec, group)
+        return spec
 
-    # A mistyped formula stays in the box to be corrected, until the model changes some other way.
-    of, typed, problem = st.session_state.get("typo", (None, "", ""))
-    if of != spec:
-        st.session_state.pop("typo", None)
-        problem = ""
-    widgets.bound(
+    editing.change_model(change)
+
+
+def _formula(spec: ModelSpec | None) -> None:
+    tab = state.tab()
+    if tab.typo and tab.typo.step != tab.step.name:
+        tab.typo = None
+    typo = tab.typo
+    bound.field(
         st.text_area,
         "The same, as a formula",
         key="formula",
-        value=typed if problem else spec.formula if spec else "",
-        on_edit=apply,
+        value=typo.text if typo else spec.formula if spec else "",
+        on_edit=_type_formula,
         height="content",
         placeholder="y ~ x + z",
         help="Edit it, then click outside the box. `a * b` adds an interaction, `x^2` a square and `log(x)` a log; "
         "`C(x)` makes categories, and `- 1` drops the intercept. Put backticks around a name with spaces.",
     )
-    if problem:
-        text.alert(f"{problem} The model is unchanged.", "error")
+    with st.container():
+        if typo:
+            text.alert(f"{typo.problem} The model is unchanged.", "error")
+
+
+def _type_formula(typed: str) -> None:
+    tab, frame = state.tab(), current_data().table.data
+    try:
+        spec = edits.with_formula(state.plan().spec, typed, frame)
+        _require_baselines(spec, frame)
+        editing.change_plan(lambda plan: replace(plan, spec=spec))
+        tab.typo = None
+    except RegressionError as error:
+        tab.typo = state.Typo(tab.step.name, typed, str(error))
+        # The sidebar cannot say so if another edit follows at once.
+        if len(tab.inbox.actions) > 1:
+            state.tell(f"The formula “{typed}” was not used. {error}", "error")
+
+
+def _require_baselines(spec: ModelSpec, frame: pd.DataFrame) -> None:
+    for column, baseline in spec.baselines:
+        levels = outcomes_of(column_in(frame, column))
+        if level_called(baseline, levels) is None:
+            raise unknown_name(f"level of “{column}” called", baseline, levels)
 
 
 def _outcomes(frame: pd.DataFrame, column: str) -> tuple[str, ...]:
@@ -139,4 +169,4 @@ def _outcomes(frame: pd.DataFrame, column: str) -> tuple[str, ...]:
 
 
 def _blank_counts(frame: pd.DataFrame) -> dict[str, int]:
-    return {name: int(column.isna().sum()) for name, column in frame.items()}
+    return {name: int(frame[name].isna().sum()) for name in frame.columns}

@@ -1,72 +1,72 @@
 """The sidebar's toggles for how each predictor enters the model."""
 
-from dataclasses import replace
+from functools import partial
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
+from regression.analysis.plans.following import level_called, levels_in_use, plain_model
 from regression.design import edits
-from regression.design.columns import codes_of, kind_of, level_name
-from regression.design.spec import MOST_COEFFICIENTS, Factor, ModelSpec, Transform
-from regression.ui import text, widgets
-from regression.ui.cache import Data
-from regression.ui.sidebar.options import edit
+from regression.design.columns import Levels, kind_of
+from regression.design.spec import ModelSpec
+from regression.design.toggles import DUMMIES, LOG, SQUARED, Toggle
+from regression.ui import bound, editing, text
+from regression.ui.cache import Data, current_data
 
 MOST_SHOWN = 8
-SQUARED, LOG, DUMMIES = "Squared", "Log", "Dummies"
 
 
 def predictor_forms(data: Data, spec: ModelSpec) -> None:
-    names = spec.predictors
+    names, levels = spec.predictors, data.of_frame(levels_in_use, plain_model(spec))
     if len(names) > MOST_SHOWN:
         names = (st.selectbox("Show the toggles of", names, key="toggled predictor"),)
     for name in names:
-        kind, form = kind_of(data.table.data[name]), edits.forms(spec)[name]
+        kind = kind_of(data.table.data[name])
         if kind != "text":
-            _toggles(data, form, [SQUARED, DUMMIES] if kind == "date" else [SQUARED, LOG, DUMMIES])
-        if kind == "text" or form.categorical:
-            _baseline(data, spec, name)
+            _toggles(spec, name, [SQUARED, DUMMIES] if kind == "date" else [SQUARED, LOG, DUMMIES])
+        if name in levels:
+            _baseline(spec, name, levels[name])
 
 
-def _toggles(data: Data, form: Factor, offered: list[str]) -> None:
-    is_on = {SQUARED: form.power > 1, LOG: form.transform == "log", DUMMIES: form.categorical}
+def switch(on: list[tuple[str, Toggle]], off: list[tuple[str, Toggle]]) -> None:
+    """Turn these predictors' toggles on and off, as one step. A predictor may have gone in the meantime."""
+    frame = current_data().table.data
 
-    def choose(spec: ModelSpec, chosen: list[str]) -> ModelSpec:
-        if DUMMIES in chosen and not form.categorical:
-            return edits.as_categories(spec, form.column, data.table.data)
-        transform: Transform = "log" if LOG in chosen else "" if form.transform == "log" else form.transform
-        power = max(form.power, 2) if SQUARED in chosen else 1
-        return edits.with_form(spec, replace(form, categorical=False, transform=transform, power=power))
+    def change(spec: ModelSpec) -> ModelSpec:
+        for column, toggle in off:
+            if toggle.is_on(spec, column):
+                spec = toggle.turned_off(spec, column)
+        for column, toggle in on:
+            if column in spec.predictors and not toggle.is_on(spec, column):
+                spec = toggle.turned_on(spec, column, frame)
+        return spec
 
-    widgets.bound(
+    editing.change_model(change)
+
+
+def _toggles(spec: ModelSpec, column: str, offered: list[Toggle]) -> None:
+    bound.some_of(
         st.pills,
-        text.literal(form.column),
-        offered,
+        text.literal(column),
+        {toggle: toggle.label for toggle in offered},
         selection_mode="multi",
-        key=f"form {form.column}",
-        value=[toggle for toggle in offered if is_on[toggle]],
-        on_edit=edit(choose),
+        key=f"form {column}",
+        value=[toggle for toggle in offered if toggle.is_on(spec, column)],
+        on_edit=lambda on, off: switch([(column, own) for own in on], [(column, own) for own in off]),
         help="**Squared** lets the line bend. **Log** counts changes in percent. "
         "**Dummies** treats each value as a category of its own.",
     )
 
 
-def _baseline(data: Data, spec: ModelSpec, column: str) -> None:
-    counts = data.of_frame(_level_counts, column)
-    baseline = dict(spec.baselines).get(column, next(iter(counts), None))
-    widgets.bound(
-        st.selectbox,
+def _baseline(spec: ModelSpec, column: str, levels: Levels) -> None:
+    """The levels and counts are those of the rows that the fit uses."""
+    bound.one_of(
         text.literal(f"{column}: compare with (baseline)"),
-        list(counts),
-        format_func=lambda level: f"{level} ({counts[level]:,})",
+        {name: f"{name} ({count:,})" for name, count in zip(levels.names, levels.counts, strict=True)},
         key=f"baseline {column}",
-        value=baseline if baseline in counts else None,
-        on_edit=edit(lambda spec, level: spec if level is None else edits.with_baseline(spec, column, level)),
+        value=level_called(dict(spec.baselines).get(column, ""), levels.names) or levels.names[0],
+        on_edit=partial(_choose_baseline, column),
     )
 
 
-def _level_counts(frame: pd.DataFrame, column: str) -> dict[str, int]:
-    codes, values = codes_of(frame[column])
-    counts = np.bincount(codes[codes >= 0])
-    return {level_name(values[i]): int(counts[i]) for i in np.flatnonzero(counts)[:MOST_COEFFICIENTS]}
+def _choose_baseline(column: str, level: str) -> None:
+    editing.change_model(lambda spec: edits.with_baseline(spec, column, level) if column in spec.predictors else spec)

@@ -1,0 +1,72 @@
+"""Drawing an answer's blocks on a page."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+import streamlit as st
+
+from regression.messages import Note
+from regression.present.blocks import Alert, Block, Bullets, Picture, Text
+from regression.present.tables import ResultTable
+from regression.reading.preparation import Preparation
+from regression.reading.table import ReadingNote
+from regression.ui import editing, text, widgets
+
+ALERTS_IN_VIEW = 4
+MOST_BUTTONS = 30
+
+Apply = Callable[[Preparation], object]  # Adds a note's other reading.
+
+
+def draw(blocks: Sequence[Block], key: str) -> None:
+    """`key` tells this answer's charts and buttons from the page's others."""
+    for kind, run in groupby(blocks, _kind):
+        own = list(run)
+        if kind == "prose":
+            text.prose(*(block.items if isinstance(block, Bullets) else block.text for block in own))  # type: ignore[union-attr]
+        elif kind == "warning":
+            notes([block.note for block in own if isinstance(block, Alert)], key, ALERTS_IN_VIEW)
+        else:
+            for block in own:
+                _draw_one(block, key)
+
+
+def notes(items: Sequence[Note], key: str, in_view: int = MOST_BUTTONS, apply: Apply = editing.take_reading) -> None:
+    """Each with its button for the other reading, if it has one."""
+    items = list({note.text: note for note in items}.values())
+    for note in items[:in_view]:
+        _note(note, key, apply)
+    if len(items) > in_view:
+        with st.expander(f"{len(items) - in_view:,} more"):
+            for note in items[in_view:MOST_BUTTONS]:
+                _note(note, key, apply)
+            text.prose([note.text for note in items[MOST_BUTTONS:]])
+
+
+def _kind(block: Block) -> str:
+    if isinstance(block, Bullets) or (isinstance(block, Text) and not block.style):
+        return "prose"
+    return "warning" if isinstance(block, Alert) and not block.is_problem else "other"
+
+
+def _draw_one(block: Block, key: str) -> None:
+    if isinstance(block, Text):
+        text.prose(block.text, style=block.style)
+    elif isinstance(block, Alert):
+        text.alert(block.text, "error")
+    elif isinstance(block, Picture):
+        widgets.chart(block.figure, key, block.caption)
+    elif isinstance(block, ResultTable):
+        widgets.table(block)
+
+
+def _note(note: Note, key: str, apply: Apply) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container():
+            if note.warning:
+                text.alert(note)
+            else:
+                text.prose(note.text)
+        if isinstance(note, ReadingNote) and note.label and note.change:
+            # Keyed by the note, so that a second click cannot land on the one that takes its place.
+            widgets.button(note.label, apply, note.change, key=f"{key} {note.text}")

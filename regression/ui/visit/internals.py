@@ -1,0 +1,77 @@
+"""The only use of Streamlit's private API. If a new version breaks it, a feature is lost, but never a page."""
+
+import asyncio
+import gc
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import streamlit as st
+
+_departed: dict[str, asyncio.AbstractEventLoop] = {}  # Sessions whose browser has gone, and the server's loop.
+
+
+def session_id() -> str:
+    with _tolerated():
+        return str(_context().session_id)
+    return ""
+
+
+def came_by_history() -> bool:
+    """Whether Back or Forward asked for this run. An old address alone may come from any hasty click."""
+    with _tolerated():
+        return bool(_context().is_history_navigation)
+    return False
+
+
+def forget_upload(file_id: str) -> None:
+    """Streamlit would keep every upload until the session ends."""
+    with _tolerated():
+        _context().uploaded_file_mgr.remove_file(session_id(), file_id)
+
+
+def close_soon(session: str) -> None:
+    """Streamlit would keep a departed session, and its data, until somebody else came or went."""
+    # It can be closed only until it expires, and only on the server's loop. Other callers have no loop.
+    with suppress(RuntimeError):
+        loop = _departed[session] = asyncio.get_running_loop()
+        loop.call_later(max(st.get_option("server.disconnectedSessionTTL") - 5, 0), _close, session)
+
+
+def close_departed() -> None:
+    """Nobody loses by it, since a browser that returns resumes from the shelf."""
+    for session, loop in list(_departed.items()):
+        loop.call_soon_threadsafe(_close, session)
+
+
+def return_memory() -> None:
+    import pyarrow as pa
+
+    gc.collect()
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
+
+
+def _close(session: str) -> None:
+    with _tolerated():
+        from streamlit import runtime
+
+        loop, server = _departed.pop(session, None), runtime.get_instance()
+        if loop and not server.is_active_session(session):
+            server.close_session(session)
+            loop.call_later(1, return_memory)
+
+
+def _context() -> Any:
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+    return get_script_run_ctx()
+
+
+@contextmanager
+def _tolerated() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        logging.getLogger(__name__).exception("This version of Streamlit lacks something that the app uses")

@@ -1,0 +1,53 @@
+"""The states that a visitor's work has been in. Undo, Back, Forward and a reload all return to one of them."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from threading import Lock
+
+from regression.ui.visit.work import Work
+
+MOST_STEPS = 200
+MOST_BYTES = 2 * 2**30  # Of files, held for all visitors together.
+_MARK_LENGTH = 4
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str  # Stands in the address.
+    work: Work
+    before: str | None  # Where Undo leads.
+
+
+@dataclass(eq=False)
+class Journal:
+    """Steps never change and form a tree, so two tabs that start from one address share it without meeting."""
+
+    owner: str  # The secret in the browser's cookie.
+    steps: dict[str, Step] = field(default_factory=dict)
+    views: dict[str, str] = field(default_factory=dict)  # Which tab of each page is open.
+    size: int = 0  # Bytes of files.
+    _lock: Lock = field(default_factory=Lock)
+
+    def write(self, work: Work, after: Step | None) -> Step:
+        step = Step(mark_of(self.owner) + secrets.token_hex(4), work, after.name if after else None)
+        self.keep(step)
+        return step
+
+    def keep(self, step: Step) -> None:
+        """As the newest, at the cost of the oldest."""
+        with self._lock:
+            steps = {name: own for name, own in self.steps.items() if name != step.name} | {step.name: step}
+            while len(steps) > MOST_STEPS or (len(steps) > 1 and _bytes_in(steps.values()) > MOST_BYTES):
+                del steps[next(iter(steps))]
+            self.steps, self.size = steps, _bytes_in(steps.values())
+
+
+def _bytes_in(steps: Iterable[Step]) -> int:
+    return sum({id(file.content): len(file.content) for step in steps for file in step.work.files}.values())
+
+
+def mark_of(owner: str) -> str:
+    """Starts the name of each of a browser's steps. It tells an expired address from somebody else's."""
+    return hashlib.sha256(owner.encode()).hexdigest()[:_MARK_LENGTH]
