@@ -9,12 +9,12 @@ import pandas as pd
 
 from regression.messages import listing, row_listing
 from regression.reading.cells import Grid
+from regression.reading.formats.written import as_written
 from regression.reading.preparation import Preparation
 from regression.reading.read import read_grid, type_columns
 from regression.reading.steps import derive, prepare
 from regression.reading.table import ROWS_LEFT_OUT, ReadingNote, Table, kind_of
 from regression.reading.training import Training
-from regression.reading.written import as_written
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 
 from regression.reading.table import ReadingNote
 
+Row = Sequence[str]
+
 # What is trimmed from a cell: spaces of all widths, a stray byte-order mark, NUL padding and DOS's end of file.
 PADDING = " \t\r\n\f\v\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 

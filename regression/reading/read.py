@@ -13,18 +13,19 @@ import pyarrow.compute as pc
 
 from regression.messages import RegressionError, quoted
 from regression.reading.cells import PADDING, Cells, Grid, trimmed
-from regression.reading.columns import Column, read_column
-from regression.reading.conventions import Conventions, fraction_notes, stray_notes, summary_notes, units_of
-from regression.reading.dates import Dates
-from regression.reading.delimited import read_delimited
-from regression.reading.formats import Source, check_width, identify, load
-from regression.reading.levels import Text, finish_text
-from regression.reading.numbers import Numbers
+from regression.reading.formats.delimited import read_delimited
+from regression.reading.formats.files import Source, check_width, identify, load
+from regression.reading.formats.parquet import read_parquet
+from regression.reading.formats.workbooks import read_workbook
+from regression.reading.layout.rows import keep_cases
 from regression.reading.preparation import Preparation
-from regression.reading.rows import keep_cases
 from regression.reading.steps import prepare
 from regression.reading.table import ReadingNote, Table
-from regression.reading.workbooks import read_parquet, read_workbook
+from regression.reading.values.columns import TypedColumn, read_column
+from regression.reading.values.conventions import Conventions, fraction_notes, stray_notes, summary_notes, units_of
+from regression.reading.values.dates import Dates
+from regression.reading.values.levels import Text, finish_text
+from regression.reading.values.numbers import Numbers
 
 __all__ = ["parse", "prepare", "read_table"]
 
@@ -132,8 +133,8 @@ def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Tab
     return Table(frame, tuple(notes), choices, grid.sheets, len(frame), units_of(columns))
 
 
-def _read_columns(grid: Grid, choices: Preparation) -> list[Column]:
-    def read(at: int) -> Column:
+def _read_columns(grid: Grid, choices: Preparation) -> list[TypedColumn]:
+    def read(at: int) -> TypedColumn:
         cells, grid.cells.columns[at] = grid.cells.columns[at], None
         return read_column(grid.names[at], cells, choices)
 

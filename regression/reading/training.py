@@ -6,12 +6,12 @@ from datetime import MINYEAR
 import pandas as pd
 
 from regression.messages import listing, row_listing
-from regression.reading.dates import century_around
-from regression.reading.levels import MOST_COMPARED, loose_form
 from regression.reading.preparation import Merge, Preparation
-from regression.reading.shapes import is_missing
 from regression.reading.steps import merge_levels, prepare
 from regression.reading.table import ReadingNote, Table, kind_of, offer
+from regression.reading.values.dates import century_around
+from regression.reading.values.levels import MOST_COMPARED, loose_form
+from regression.reading.values.shapes import is_missing
 
 
 class Training:

@@ -9,7 +9,7 @@ import pytest
 import xlsxwriter
 
 import regression as rg
-from regression.reading import delimited
+from regression.reading.formats import delimited
 
 HEADER = "name,x,y\n"
 BODY = "a,1.5,10\nb,2.5,20\nc,3.5,35\nd,4.25,41\ne,5.5,52\n"

@@ -9,7 +9,7 @@ import pytest
 import xlsxwriter
 
 import regression as rg
-from regression.reading import formats
+from regression.reading.formats import files
 
 
 def archive(name, size=10):
@@ -84,7 +84,7 @@ def test_a_missing_file_or_sheet_is_named(tmp_path):
     "content", [b"1\n" * 30_000, archive("xl/sheet.xml", 60_000), saved("to_parquet", 60_000)], ids=["csv", "zip", "pq"]
 )
 def test_the_size_limit_also_holds_once_unpacked(monkeypatch, content):
-    monkeypatch.setattr(formats, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(files, "MAX_BYTES", 50_000)
     with pytest.raises(rg.RegressionError, match="limit of 1 GB"):
         rg.read_table(content)
 

@@ -15,9 +15,9 @@ from pandas.api.extensions import ExtensionArray
 from regression.messages import listing, quoted
 from regression.reading.cells import blanked, trimmed
 from regression.reading.preparation import Filter, Merge, Preparation
-from regression.reading.rows import TOTALS, subtotals
-from regression.reading.shapes import ERRORS, MARKERS
 from regression.reading.table import ReadingNote, offer
+from regression.reading.values.shapes import ERRORS, MARKERS
+from regression.reading.values.total_labels import TOTALS, subtotals
 
 MOST_COMPARED = 20_000  # levels; beyond that a column is free text, and its spellings are not compared
 

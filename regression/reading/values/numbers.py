@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from regression.reading.cells import PADDING
-from regression.reading.shapes import Group, is_missing
+from regression.reading.values.shapes import Group, is_missing
+
+LONGEST_NUMBER = 400  # characters; enough for any double written out in full
 
 _MINUS = "-−–‒‑"
 _GAPS = " \xa0\u2009\u202f'’"
@@ -53,7 +55,7 @@ class Spelling:
 
 @lru_cache(maxsize=4096)
 def spelling(shape: str) -> Spelling | None:
-    match = _NUMBER.fullmatch(shape) if len(shape) < 400 else None
+    match = _NUMBER.fullmatch(shape) if len(shape) < LONGEST_NUMBER else None
     marks = [mark for mark, reading in _READINGS.items() if match and reading.fullmatch(match["digits"])]
     if not match or not marks:
         return None

@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.reading.cells import blanked, pick, trimmed
-from regression.reading.dates import Dates, dates_from_numbers, read_dates
-from regression.reading.kinds import kind_of
-from regression.reading.levels import Text, read_text
-from regression.reading.numbers import Numbers, read_numbers, spelling
-from regression.reading.plain import plain_dates, plain_numbers
 from regression.reading.preparation import Preparation
-from regression.reading.rows import SUBTOTALS, TOTALS
-from regression.reading.shapes import group_by_shape, shape_of
 from regression.reading.table import ReadingNote, offer
+from regression.reading.values.dates import Dates, dates_from_numbers, read_dates
+from regression.reading.values.kinds import cell_kind
+from regression.reading.values.levels import Text, read_text
+from regression.reading.values.numbers import Numbers, read_numbers, spelling
+from regression.reading.values.plain import plain_dates, plain_numbers
+from regression.reading.values.shapes import group_by_shape, shape_of
+from regression.reading.values.total_labels import SUBTOTALS, TOTALS
 
 _SAMPLE = 100
 _SHORT_CHUNK = 5000  # cells; a wide file comes in chunks so short that the calls would cost more than the work
@@ -26,7 +26,7 @@ _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|дата)($|[\W_])|日�
 
 
 @dataclass(frozen=True)
-class Column:
+class TypedColumn:
     name: str
     content: Numbers | Dates | Text
     note: ReadingNote | None = None
@@ -34,7 +34,7 @@ class Column:
     totals: tuple[int, ...] = ()  # positions of cells such as "2020 Total" among numbers
 
 
-def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> Column:
+def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> TypedColumn:
     if not pa.types.is_dictionary(cells.type):
         return _read_values(name, cells, preparation)
     column = _read_values(name, cells.cast(pa.string()), preparation)
@@ -44,7 +44,7 @@ def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> 
     return replace(column, content=replace(column.content, order=tuple(order)))
 
 
-def _read_values(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> Column:
+def _read_values(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> TypedColumn:
     wanted = dict(preparation.column_types).get(name)
     codes = (*preparation.missing_codes, *dict(preparation.column_missing_codes).get(name, ()))
     if cells.type != pa.string():
@@ -59,20 +59,20 @@ def _read_values(name: str, cells: pa.ChunkedArray, preparation: Preparation) ->
     shapes, kinds = _survey(sample)
     guess = "date" if kinds["date"] > kinds["number"] else "number"
     if wanted == "text" or (wanted is None and kinds[guess] < kinds["text"] / 3):
-        return Column(name, read_text(cells, sample))
+        return TypedColumn(name, read_text(cells, sample))
     if wanted != "number" and guess == "date":
         dates = plain_dates(cells, shapes) or _read_dates(cells, sample, dict(preparation.first_years).get(name))
         if wanted is None and _may_be_days(dates):
             return _days_or_years(name, cells, sample, dates)
         if wanted or _are_few(len(dates.strays), int(dates.filled.sum())):
-            return Column(name, dates, examples=_examples(cells, dates.strays))
-        return Column(name, read_text(cells, sample))
+            return TypedColumn(name, dates, examples=_examples(cells, dates.strays))
+        return TypedColumn(name, read_text(cells, sample))
     numbers = plain_numbers(cells, shapes) or read_numbers(group_by_shape(cells), len(cells))
     numbers.values = _without_codes(numbers.values, codes)
     if wanted is None and (text := _as_text(name, cells, sample, numbers)):
         return text
     examples, totals = _examples(cells, numbers.strays), _totals(cells, numbers.strays)
-    return _as_dates(name, cells, numbers, wanted) or Column(name, numbers, examples=examples, totals=totals)
+    return _as_dates(name, cells, numbers, wanted) or TypedColumn(name, numbers, examples=examples, totals=totals)
 
 
 def _totals(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[int, ...]:
@@ -87,21 +87,21 @@ def _survey(sample: list[str]) -> tuple[list[str], Counter[str]]:
     shapes = Counter(shape_of("\0".join(cell[:500] for cell in sample)).split("\0"))
     kinds: Counter[str] = Counter()
     for shape, count in shapes.items():
-        kinds[kind_of(shape).split()[0]] += count
-    return [shape for shape in shapes if kind_of(shape) != "missing"], kinds
+        kinds[cell_kind(shape).split()[0]] += count
+    return [shape for shape in shapes if cell_kind(shape) != "missing"], kinds
 
 
-def _stored(name: str, cells: pa.ChunkedArray, wanted: str | None, codes: tuple[str, ...]) -> Column | None:
+def _stored(name: str, cells: pa.ChunkedArray, wanted: str | None, codes: tuple[str, ...]) -> TypedColumn | None:
     """A Parquet column whose own type is the one wanted."""
     if pa.types.is_timestamp(cells.type):
         moments = cells.to_numpy().copy()
-        return Column(name, Dates(moments, moments, ~np.isnat(moments))) if wanted in (None, "date") else None
+        return TypedColumn(name, Dates(moments, moments, ~np.isnat(moments))) if wanted in (None, "date") else None
     if wanted not in (None, "number"):
         return None
     values = cells.to_numpy().copy()
     if len(strays := np.flatnonzero(np.isinf(values))):
         values[strays] = np.nan
-    return Column(name, Numbers(_without_codes(values, codes), strays=strays), examples=("inf",))
+    return TypedColumn(name, Numbers(_without_codes(values, codes), strays=strays), examples=("inf",))
 
 
 def _sample(cells: pa.ChunkedArray) -> list[str]:
@@ -130,7 +130,7 @@ def _may_be_days(dates: Dates) -> bool:
     return all(1 <= year % 100 <= 31 for year in dates.short_years)
 
 
-def _days_or_years(name: str, cells: pa.ChunkedArray, sample: list[str], dates: Dates) -> Column:
+def _days_or_years(name: str, cells: pa.ChunkedArray, sample: list[str], dates: Dates) -> TypedColumn:
     """From row to row, a day changes more often than the month, and a year less often."""
     known = np.flatnonzero(~np.isnat(dates.day_first))
     years, months = np.divmod(dates.day_first[known].astype("M8[M]").astype(np.int64), 12)
@@ -138,11 +138,11 @@ def _days_or_years(name: str, cells: pa.ChunkedArray, sample: list[str], dates: 
     if np.count_nonzero(np.diff(years)) > np.count_nonzero(np.diff(months)):
         text = f"{said} It changes as a day would, and dates need a year, so the column was read as text."
         note = _type_offer(name, text, "Read as years", "date", code="day_or_year", warning=True)
-        return Column(name, read_text(cells, sample), note)
+        return TypedColumn(name, read_text(cells, sample), note)
     if not _are_few(len(dates.strays), int(dates.filled.sum())):
-        return Column(name, read_text(cells, sample))
+        return TypedColumn(name, read_text(cells, sample))
     note = _type_offer(name, f"{said} It was read as a year.", "Read as text", "text", code="day_or_year", warning=True)
-    return Column(name, dates, note, _examples(cells, dates.strays))
+    return TypedColumn(name, dates, note, _examples(cells, dates.strays))
 
 
 def _type_offer(name: str, text: str, label: str, other_type: str, *, code: str, warning: bool) -> ReadingNote:
@@ -166,7 +166,7 @@ def _are_few(strays: int, filled: int) -> bool:
     return strays <= filled / 10 or (strays <= 5 and strays <= filled / 4)
 
 
-def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numbers) -> Column | None:
+def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numbers) -> TypedColumn | None:
     """The column as text, if its numbers are codes or are too few."""
     are_codes = numbers.leading_zeros or _are_long_integers(numbers, sample)
     if numbers.leading_zeros:
@@ -186,13 +186,13 @@ def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numb
         if len(numbers.labels) > 1 and sum(bool(spelling(shape_of(cell))) for cell in sample) > 0.9 * len(sample):
             reason = f"it mixes units, such as “{numbers.labels[0]}” and “{numbers.labels[1]}”"
         elif strays > filled / 2:
-            return Column(name, read_text(cells, sample))
+            return TypedColumn(name, read_text(cells, sample))
         else:
             example = _examples(cells, numbers.strays)[0]
             reason = f"it has text such as “{example}” in {strays:,} of its {filled:,} cells"
     text, code = f"“{name}” was read as text because {reason}.", "codes_as_text" if are_codes else "numbers_as_text"
     note = _type_offer(name, text, "Read as numbers", "number", code=code, warning=not are_codes)
-    return Column(name, read_text(cells, sample), note)
+    return TypedColumn(name, read_text(cells, sample), note)
 
 
 def _are_long_integers(numbers: Numbers, sample: list[str]) -> bool:
@@ -200,7 +200,7 @@ def _are_long_integers(numbers: Numbers, sample: list[str]) -> bool:
     return numbers.values.dtype.kind == "f" and all(len(cell) > 16 and cell.isdecimal() for cell in sample or [""])
 
 
-def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str | None) -> Column | None:
+def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str | None) -> TypedColumn | None:
     """Numbers that stand for dates: on request, or when both the column's name and its values say so."""
     if wanted != "date" and (wanted or not _DATE_NAME.search(name)):
         return None
@@ -208,11 +208,11 @@ def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str |
     filled[numbers.strays] = True
     dates = Dates(moments, moments, filled, numbers.markers)
     if wanted:
-        return Column(name, dates, examples=_examples(cells, dates.strays))
+        return TypedColumn(name, dates, examples=_examples(cells, dates.strays))
     known = numbers.values[filled]
     if len(dates.strays) or not len(known) or not (known.min() > 1e7 or 25_000 < known.min() <= known.max() < 55_000):
         return None
     example = f"{known[0]:.15g} was read as {moments[filled][0].astype('M8[D]')}"
     text = f"“{name}” holds numbers that stand for dates: {example}."
     note = _type_offer(name, text, "Keep as numbers", "number", code="numbers_as_dates", warning=False)
-    return Column(name, dates, note)
+    return TypedColumn(name, dates, note)

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.reading.cells import PADDING
-from regression.reading.dates import Dates, in_calendar
-from regression.reading.numbers import Numbers, spelling
-from regression.reading.shapes import is_missing, string_bytes
+from regression.reading.values.dates import Dates, in_calendar
+from regression.reading.values.numbers import Numbers, spelling
+from regression.reading.values.shapes import is_missing, string_bytes
 
 _NUMBER = re.compile(r"[-+]?9*\.?9*([eE][-+]?9+)?")
 _INTEGER = re.compile(r"-?9+")

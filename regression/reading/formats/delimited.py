@@ -14,16 +14,16 @@ import pyarrow as pa
 import pyarrow.csv
 
 from regression.messages import RegressionError, row_listing
-from regression.reading import separator
-from regression.reading.cells import Cells, Grid
-from regression.reading.decoding import to_utf8
-from regression.reading.formats import check_width
-from regression.reading.kinds import Row, is_value
-from regression.reading.layout import HEAD_ROWS, find_layout, trimmed_rows, untrimmed
+from regression.reading.cells import Cells, Grid, Row
+from regression.reading.formats import separator
+from regression.reading.formats.decoding import to_utf8
+from regression.reading.formats.files import check_width
+from regression.reading.formats.quoting import has_simple_quotes, line_pieces, mend_quotes, swallowed_rows
+from regression.reading.formats.ragged import align_names, assemble
+from regression.reading.layout.header import HEAD_ROWS, find_layout, trimmed_rows, untrimmed
 from regression.reading.preparation import Preparation
-from regression.reading.quoting import has_simple_quotes, line_pieces, mend_quotes, swallowed_rows
-from regression.reading.ragged import align_names, assemble
 from regression.reading.table import ReadingNote, offer
+from regression.reading.values.kinds import is_value
 
 _ONE_COLUMN = "\x1f"  # a separator that text does not contain
 _WRAPPED = re.compile(r'"(?=[^,;]*[,;](?=\S)(?P<third>[^,;]*[,;]\S)?)(?:[^"]|"")*+"\s*')

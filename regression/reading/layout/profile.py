@@ -1,35 +1,13 @@
-"""A quick look at single cells and rows, for the decisions that are made on a sample."""
+"""What a table's typical rows hold, to judge other rows against."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
 from itertools import zip_longest
 
-from regression.reading.dates import date_parts
-from regression.reading.numbers import spelling
-from regression.reading.shapes import is_missing, shape_of
-
-Row = Sequence[str]
+from regression.reading.cells import Row
+from regression.reading.values.kinds import cell_kind
 
 _MOST_COLUMNS = 200  # enough to judge a row by
-
-
-def kind_of(cell: str) -> str:
-    """'missing', 'text', 'date', 'number', or 'number' followed by its unit."""
-    return _kind_of_shape(shape_of(cell)) if len(cell) < 400 else "text"
-
-
-@lru_cache(maxsize=4096)
-def _kind_of_shape(shape: str) -> str:
-    if is_missing(shape):
-        return "missing"
-    if form := spelling(shape):
-        return f"number {form.unit}".strip()
-    return "date" if date_parts(shape) else "text"
-
-
-def is_value(cell: str) -> bool:
-    return kind_of(cell) not in ("missing", "text")
 
 
 def filled(row: Row) -> int:
@@ -37,14 +15,12 @@ def filled(row: Row) -> int:
 
 
 class Profile:
-    """What the columns of some typical rows hold, to judge other rows against."""
-
     def __init__(self, rows: Iterable[Row]) -> None:
         self.columns = list(zip_longest(*rows, fillvalue=""))
         self.measures: dict[int, str] = {}  # the columns of numbers or dates, with their usual kind
         self.texts: list[int] = []
         for at, cells in enumerate(self.columns[:_MOST_COLUMNS]):
-            kinds = Counter(map(kind_of, cells))
+            kinds = Counter(map(cell_kind, cells))
             words, _ = kinds.pop("text", 0), kinds.pop("missing", 0)
             if kinds and kinds.total() >= words:
                 self.measures[at] = kinds.most_common(1)[0][0]
@@ -58,10 +34,10 @@ class Profile:
     def labels(self, row: Row) -> list[str]:
         """The cells that are something else where their column calls for a number or date."""
         cells = ((at, row[at]) for at in self.measures if at < len(row))
-        return [cell for at, cell in cells if kind_of(cell) != "missing" and not self._fits(at, cell)]
+        return [cell for at, cell in cells if cell_kind(cell) != "missing" and not self._fits(at, cell)]
 
     def _fits(self, at: int, cell: str) -> bool:
-        kind, usual = kind_of(cell), self.measures[at]
+        kind, usual = cell_kind(cell), self.measures[at]
         return kind == usual or (kind == "number" and usual != "date")
 
     def has_level(self, row: Row) -> bool:

@@ -8,11 +8,11 @@ from functools import partial
 from itertools import islice
 from statistics import fmean
 
-from regression.reading.cells import spread
-from regression.reading.formats import MAX_BYTES
-from regression.reading.kinds import Row, is_value, kind_of
-from regression.reading.layout import HEAD_ROWS
-from regression.reading.spaces import cut_at, gutters, spaces_to_tabs
+from regression.reading.cells import Row, spread
+from regression.reading.formats.files import MAX_BYTES
+from regression.reading.formats.spaces import cut_at, gutters, spaces_to_tabs
+from regression.reading.layout.header import HEAD_ROWS
+from regression.reading.values.kinds import cell_kind, is_value
 
 Rewrite = Callable[[bytes], bytes]
 
@@ -122,9 +122,9 @@ def _is_misquoted(line: str, delimiter: str) -> bool:
 
 def _hidden_fields(cell: str) -> int:
     """How strongly a cell suggests that it should have been split further."""
-    if kind_of(cell) != "text":
+    if cell_kind(cell) != "text":
         return 0
     words = cell.split()
-    if len(words) > 1 and all(kind_of(word) != "text" for word in words):
+    if len(words) > 1 and all(cell_kind(word) != "text" for word in words):
         return len(words)
     return bool(re.search(r'[\t;|]|,(?! )|^"', cell))

@@ -6,10 +6,11 @@ from itertools import pairwise, zip_longest
 from statistics import median_high
 
 from regression.messages import RegressionError, quoted, row_listing
-from regression.reading.cells import PADDING, spread
-from regression.reading.kinds import Profile, Row, filled, is_value, kind_of
+from regression.reading.cells import PADDING, Row, spread
+from regression.reading.layout.profile import Profile, filled
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
+from regression.reading.values.kinds import cell_kind, is_value
 
 HEAD_ROWS = 1000
 
@@ -212,7 +213,7 @@ class _Head:
         """For a first row that has fewer words than numbers above the columns of numbers."""
         row, profile = self.rows[at], self.profile
         if not profile.values(row):
-            return not profile.measures or not (profile.has_level(row) or all(kind_of(c) == "missing" for c in row))
+            return not profile.measures or not (profile.has_level(row) or all(cell_kind(c) == "missing" for c in row))
         if at in self.typical:
             return False
         # "dose, 10, 20" above numbers has a word in the corner.

@@ -6,11 +6,11 @@ from datetime import date
 import numpy as np
 
 from regression.messages import counted, listing, quoted, row_listing
-from regression.reading.columns import Column
-from regression.reading.dates import USUAL_CENTURY, Dates
-from regression.reading.numbers import Numbers
 from regression.reading.preparation import DECIMALS, Preparation
 from regression.reading.table import ReadingNote, offer
+from regression.reading.values.columns import TypedColumn
+from regression.reading.values.dates import USUAL_CENTURY, Dates
+from regression.reading.values.numbers import Numbers
 
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -18,7 +18,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 class Conventions:
     """The user's choice comes first, then the file's other columns, then a `like` file, then what is usual."""
 
-    def __init__(self, columns: list[Column], choices: Preparation, like: Preparation) -> None:
+    def __init__(self, columns: list[TypedColumn], choices: Preparation, like: Preparation) -> None:
         self.choices = choices
         self.like = like if like.delimiter == choices.delimiter else Preparation()
         numbers = [column.content for column in columns if isinstance(column.content, Numbers)]
@@ -150,7 +150,7 @@ def _narrowed(values: np.ndarray) -> np.ndarray:
     return values.astype(np.int64)
 
 
-def stray_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
+def stray_notes(column: TypedColumn, rows: np.ndarray) -> list[ReadingNote]:
     """`rows` are the file's row numbers."""
     if not isinstance(column.content, Numbers | Dates) or not len(strays := column.content.strays):
         return []
@@ -168,7 +168,7 @@ def stray_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
     return notes
 
 
-def fraction_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
+def fraction_notes(column: TypedColumn, rows: np.ndarray) -> list[ReadingNote]:
     """0.07 among percentages may mean 7%."""
     if not isinstance(numbers := column.content, Numbers) or not len(numbers.fractions):
         return []
@@ -181,7 +181,7 @@ def fraction_notes(column: Column, rows: np.ndarray) -> list[ReadingNote]:
     return [ReadingNote(text, True, code="percent_scale", columns=(column.name,), rows=rows[numbers.fractions])]
 
 
-def summary_notes(columns: list[Column]) -> list[ReadingNote]:
+def summary_notes(columns: list[TypedColumn]) -> list[ReadingNote]:
     """One note for all the columns that lost a unit, and one for the markers of missing numbers."""
     numbers = {c.name: c.content for c in columns if isinstance(c.content, Numbers)}
     notes = []
@@ -200,6 +200,6 @@ def summary_notes(columns: list[Column]) -> list[ReadingNote]:
     return notes
 
 
-def units_of(columns: list[Column]) -> dict[str, str]:
+def units_of(columns: list[TypedColumn]) -> dict[str, str]:
     """By column, the sign or unit that was dropped from its numbers."""
     return {c.name: c.content.unit for c in columns if isinstance(c.content, Numbers) and c.content.unit}

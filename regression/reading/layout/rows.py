@@ -1,7 +1,6 @@
 """Rows that are not cases: empty rows, repeated headers, footnotes and totals."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, repeat
 
@@ -10,20 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.messages import row_listing
-from regression.reading.cells import Cells, Grid, pick, trimmed
-from regression.reading.kinds import Profile, Row, filled, is_value, kind_of
-from regression.reading.numbers import read_numbers, spelling
+from regression.reading.cells import Cells, Grid, Row, pick, trimmed
+from regression.reading.layout.profile import Profile, filled
 from regression.reading.preparation import Preparation
-from regression.reading.shapes import group_by_shape, shape_of
 from regression.reading.table import ReadingNote, offer
+from regression.reading.values.kinds import cell_kind, is_value
+from regression.reading.values.numbers import read_numbers, spelling
+from regression.reading.values.shapes import group_by_shape, shape_of
+from regression.reading.values.total_labels import SUBTOTALS, TOTAL_LABEL, TOTALS, subtotals
 
-TOTALS = (
-    r"(?:grand |sub-?)?total(?:s|e|es|t| général| general| geral)?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt"
-    r"|totaal|suma|soma|somme|razem|ogółem|celkem|toplam|(?:общий )?итого?|всего|合计|总计|小计|合計|総計|總計|합계"
-)
-# "North Total" or "Total for North". PyArrow reads this pattern too.
-SUBTOTALS = rf"(.*?[^ :-])[ :-]+(?:{TOTALS})|(?:{TOTALS})[ :-]+(?:(?:for|of|по) )?(.+)"
-_TOTAL = re.compile(rf"\W*(?:{TOTALS})\W*", re.IGNORECASE)
 _SUMMARY = re.compile(
     rf"\b(?:{TOTALS}|all|overall|average|avg|mean|median|min(imum)?|max(imum)?|count|sd|std|stdev|среднее|平均值?)\b",
     re.IGNORECASE,
@@ -98,7 +92,7 @@ def _count_footnotes(cells: Cells, profile: Profile) -> int:
             fits = not (_NOTE.match(row[0]) and filled(row) < max(3, width) and (misplaced or not notes_are_usual))
         else:
             fits = not (profile.labels(row) or (is_narrow and width > 1))
-        if fits or kind_of(_first_cell(row)) != "text" or (at >= _TYPICAL and profile.has_level(row)):
+        if fits or cell_kind(_first_cell(row)) != "text" or (at >= _TYPICAL and profile.has_level(row)):
             break
         if is_prose or (misplaced and is_narrow and width > 1) or cells.rows[at] - cells.rows[at - 1] > usual_step:
             count = len(cells) - at
@@ -111,7 +105,7 @@ def _drop_totals(cells: Cells, profile: Profile, notes: list[ReadingNote]) -> Ce
     # "Total" may be followed by "Average" and the like; or the last row may be a total without saying so.
     ends = [(len(cells) - count, len(cells)) for count in range(max(labelled, min(1, len(tail))), 0, -1)]
     first = cells.part(0, 1).to_lists()[0]
-    for start, stop in ends + ([(0, 1)] if len(cells) > 3 and _TOTAL.fullmatch(_label(first)) else []):
+    for start, stop in ends + ([(0, 1)] if len(cells) > 3 and TOTAL_LABEL.fullmatch(_label(first)) else []):
         row = cells.part(start, start + 1).to_lists()[0]
         rest = cells.part(0, start) if start else cells.part(1, len(cells))
         if _is_one_of_many_subtotals(row, rest):
@@ -129,33 +123,23 @@ def _drop_totals(cells: Cells, profile: Profile, notes: list[ReadingNote]) -> Ce
 def _is_one_of_many_subtotals(row: Row, rest: Cells) -> bool:
     """The last group's subtotal stays with the others, so that one filter removes them all."""
     label = _label(row)
-    if _TOTAL.fullmatch(label) or not re.fullmatch(SUBTOTALS, label, re.IGNORECASE):
+    if TOTAL_LABEL.fullmatch(label) or not re.fullmatch(SUBTOTALS, label, re.IGNORECASE):
         return False
     return bool(subtotals(trimmed(rest.columns[row.index(label)].unique()), map(trimmed, rest.columns)))
 
 
-def subtotals(levels: pa.StringArray, columns: Iterable[pa.StringArray]) -> list[str]:
-    """The levels such as "North Total", where one of `columns` has "North". "Total Energies" is a company."""
-    found = levels.filter(pc.match_substring_regex(levels, f"(?i)^(?:{SUBTOTALS})$")).to_pylist()
-    matches = (re.fullmatch(SUBTOTALS, level, re.IGNORECASE) for level in found if not _TOTAL.fullmatch(level))
-    groups = {match[0]: match[1] or match[2] for match in matches if match}
-    if not groups:
-        return []
-    names = pa.array(groups.values())
-    known = {name for cells in columns for name in cells.filter(pc.is_in(cells, names)).unique().to_pylist()}
-    return [level for level, group in groups.items() if group in known]
-
-
 def _label(row: Row) -> str:
-    return next((cell for cell in row if kind_of(cell) == "text"), "")
+    return next((cell for cell in row if cell_kind(cell) == "text"), "")
 
 
 def _judge_total(row: Row, rest: Cells, profile: Profile) -> bool | None:
     """True if the row sums up the rest, False if only its label says so, None if it is a case like any other."""
     label = _label(row)
-    numeric = [at for at, kind in profile.measures.items() if kind != "date" and kind_of(row[at]).startswith("number")]
+    numeric = [
+        at for at, kind in profile.measures.items() if kind != "date" and cell_kind(row[at]).startswith("number")
+    ]
     if not numeric:
-        return False if _TOTAL.fullmatch(label) and profile.measures and filled(row) == 1 else None
+        return False if TOTAL_LABEL.fullmatch(label) and profile.measures and filled(row) == 1 else None
     if not _SUMMARY.search(label):
         needed = 1 if not label and len(profile.columns) > filled(row) else 2
         checked = [at for at in numeric[:5] if _exceeds_all(row[at], profile.columns[at])]
@@ -170,8 +154,8 @@ def _judge_total(row: Row, rest: Cells, profile: Profile) -> bool | None:
     if not recurs and any(_sums_up(rest.columns[at], row[at], exactly=False) for at in numeric[:5]):
         return True
     others = [row[at] for at in profile.texts + [at for at, kind in profile.measures.items() if kind == "date"]]
-    alone = filled(others) == 1 and (len(others) > 1 or _TOTAL.fullmatch(label))
-    return False if alone and not recurs and (_TOTAL.search(label) or len(label.split()) == 1) else None
+    alone = filled(others) == 1 and (len(others) > 1 or TOTAL_LABEL.fullmatch(label))
+    return False if alone and not recurs and (TOTAL_LABEL.search(label) or len(label.split()) == 1) else None
 
 
 def _exceeds_all(cell: str, others: Row) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from regression.reading.cells import PADDING
-from regression.reading.shapes import Group, is_missing
+from regression.reading.values.shapes import Group, is_missing
 
 # English, German, French, Spanish, Portuguese, Italian, Dutch and Russian, in full or cut short.
 _MONTHS = [

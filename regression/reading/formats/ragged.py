@@ -7,8 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.messages import counted, row_listing
-from regression.reading.cells import Cells, trimmed
-from regression.reading.kinds import Row
+from regression.reading.cells import Cells, Row, trimmed
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
 

@@ -1,0 +1,1 @@
+"""Which rows of a grid are the header, which are cases, and which are neither."""
