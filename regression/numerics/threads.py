@@ -12,8 +12,6 @@ from functools import cache
 from threading import Lock
 from typing import Any, TypeVar
 
-from threadpoolctl import ThreadpoolController
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -41,15 +39,21 @@ def one_blas_thread() -> Iterator[None]:
 
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     with one_blas_thread():
-        if len(items) < 2:
-            return [work(item) for item in items]
-        with ThreadPoolExecutor(CORES) as pool:
-            # NumPy's error settings live in the context, which a new thread does not inherit.
-            return [job.result() for job in [pool.submit(copy_context().run, work, item) for item in items]]
+        return in_threads(work, items)
+
+
+def in_threads(work: Callable[[Item], Result], items: Sequence[Item], most: int = CORES) -> list[Result]:
+    """For work that makes no use of BLAS, and so need not wait for SciPy to load."""
+    if len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(min(most, CORES)) as pool:
+        # NumPy's error settings live in the context, which a new thread does not inherit.
+        return [job.result() for job in [pool.submit(copy_context().run, work, item) for item in items]]
 
 
 @cache
 def _libraries() -> Any:
     import scipy.linalg  # noqa: F401  SciPy brings its own BLAS, which must be loaded to be found.
+    from threadpoolctl import ThreadpoolController  # Not at the top: importing it sets an environment variable.
 
     return ThreadpoolController()

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.messages import RegressionError, quoted
+from regression.numerics.threads import in_threads
 from regression.reading.cells import PADDING, Cells, Grid, trimmed
 from regression.reading.formats.delimited import read_delimited
 from regression.reading.formats.files import Source, check_width, identify, load
@@ -30,6 +30,7 @@ from regression.reading.values.numbers import Numbers
 __all__ = ["parse", "prepare", "read_table"]
 
 _THREADED_ROWS = 50_000
+_MOST_THREADS = 4  # each holds a column's working copies
 
 
 def read_table(source: Source, preparation: Preparation | None = None, **overrides: Any) -> Table:
@@ -140,5 +141,4 @@ def _read_columns(grid: Grid, choices: Preparation) -> list[TypedColumn]:
 
     if len(grid.cells) < _THREADED_ROWS:
         return list(map(read, range(len(grid.names))))
-    with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
-        return list(pool.map(read, range(len(grid.names))))
+    return in_threads(read, range(len(grid.names)), _MOST_THREADS)

@@ -35,6 +35,11 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, list[Read
     return text_bytes, encoding, notes
 
 
+def text_start(text: bytes) -> int:
+    """The offset after a byte-order mark, which is skipped to spare a copy of the file."""
+    return len(codecs.BOM_UTF8) if text.startswith(codecs.BOM_UTF8) else 0
+
+
 def _not_text() -> RegressionError:
     return RegressionError(
         "This file is not a workbook, or text in an encoding that could be recognised. "

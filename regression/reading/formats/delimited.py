@@ -1,11 +1,9 @@
 """Delimited text to cells. The first lines give the layout; PyArrow parses the rest."""
 
 import codecs
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -14,12 +12,14 @@ import pyarrow as pa
 import pyarrow.csv
 
 from regression.messages import RegressionError, row_listing
+from regression.numerics.threads import in_threads
 from regression.reading.cells import Cells, Grid, Row
 from regression.reading.formats import separator
-from regression.reading.formats.decoding import to_utf8
+from regression.reading.formats.decoding import text_start, to_utf8
 from regression.reading.formats.files import check_width
 from regression.reading.formats.quoting import has_simple_quotes, line_pieces, mend_quotes, swallowed_rows
 from regression.reading.formats.ragged import align_names, assemble
+from regression.reading.formats.records import csv_records
 from regression.reading.layout.header import HEAD_ROWS, find_layout, trimmed_rows, untrimmed
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
@@ -28,6 +28,8 @@ from regression.reading.values.kinds import is_value
 _ONE_COLUMN = "\x1f"  # a separator that text does not contain
 _WRAPPED = re.compile(r'"(?=[^,;]*[,;](?=\S)(?P<third>[^,;]*[,;]\S)?)(?:[^"]|"")*+"\s*')
 _BLOCK = 1 << 22
+# The head of a very wide file ends early: after this many bytes, once it has this many rows.
+_HEAD_BYTES, _FEWEST_HEAD_ROWS = 1 << 20, 20
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def _find_dialect(
 
 def _read_head(text: bytes, dialect: _Dialect, beyond: int) -> tuple[list[Row], list[int]]:
     """The first rows, and the offset at which each one starts."""
-    position = len(codecs.BOM_UTF8) * text.startswith(codecs.BOM_UTF8)
+    position = text_start(text)
 
     def lines() -> Iterator[str]:
         nonlocal position
@@ -114,13 +116,14 @@ def _read_head(text: bytes, dialect: _Dialect, beyond: int) -> tuple[list[Row], 
 
     rows: list[Row] = []
     starts = [position]
-    reader = csv.reader(lines(), delimiter=dialect.delimiter, quotechar='"' if dialect.quotes else None)
-    for row in islice(reader, beyond + HEAD_ROWS):
-        check_width(len(row) - (row[-1:] == [""]))
-        rows.append(row)
-        starts.append(position)
-        if position > _BLOCK // 4 and len(rows) > beyond + 20:
-            break
+    with csv_records(lines(), delimiter=dialect.delimiter, quotechar='"' if dialect.quotes else None) as records:
+        for row in islice(records, beyond + HEAD_ROWS):
+            ends_in_separator = row[-1:] == [""]
+            check_width(len(row) - 1 if ends_in_separator else len(row))
+            rows.append(row)
+            starts.append(position)
+            if position > _HEAD_BYTES and len(rows) > beyond + _FEWEST_HEAD_ROWS:
+                break
     return rows, starts
 
 
@@ -128,8 +131,7 @@ def _parse(text: bytes, start: int, dialect: _Dialect, width: int, first_row: in
     """The rows that have `width` fields, then the rows of each other length."""
     # PyArrow's own threads cannot number the rows that they set aside, so the text is shared out here.
     pieces = line_pieces(text, start, len(text) if dialect.spans_lines else _BLOCK)
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        results = list(pool.map(lambda piece: _read_csv(piece, dialect, width), pieces))
+    results = in_threads(lambda piece: _read_csv(piece, dialect, width), pieces)
     others: dict[int, dict[int, str]] = defaultdict(dict)
     count = 0
     for table, set_aside in results:

@@ -1,10 +1,8 @@
 """Mends faulty quotes, so that one of them cannot swallow the cells and rows after it."""
 
-import codecs
 import csv
 import io
 import re
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from regression.messages import row_listing
+from regression.numerics.threads import in_threads
 from regression.reading.cells import Cells
+from regression.reading.formats.decoding import text_start
 from regression.reading.table import ReadingNote, offer
 
 _PIECE = 1 << 23
@@ -55,8 +55,7 @@ def has_simple_quotes(text: bytes, delimiter: str) -> bool:
         whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, piece])
         return bool(pc.match_substring_regex(whole, rf"^{field}(?:[{gap}\r\n]{field})*$")[0].as_py())
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return all(pool.map(is_simple, line_pieces(text, 3 * text.startswith(codecs.BOM_UTF8), _PIECE)))
+    return all(in_threads(is_simple, line_pieces(text, text_start(text), _PIECE)))
 
 
 def _mend_line(line: str, delimiter: str, width: int) -> str:

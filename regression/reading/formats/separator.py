@@ -9,7 +9,7 @@ from itertools import islice
 from statistics import fmean
 
 from regression.reading.cells import Row, spread
-from regression.reading.formats.files import MAX_BYTES
+from regression.reading.formats.records import csv_records
 from regression.reading.formats.spaces import cut_at, gutters, spaces_to_tabs
 from regression.reading.layout.header import HEAD_ROWS
 from regression.reading.values.kinds import cell_kind, is_value
@@ -17,8 +17,6 @@ from regression.reading.values.kinds import cell_kind, is_value
 Rewrite = Callable[[bytes], bytes]
 
 BY_RUNS: list[Rewrite] = [partial(spaces_to_tabs, run=1), partial(spaces_to_tabs, run=2)]
-
-csv.field_size_limit(MAX_BYTES)  # by default the csv module refuses a cell of over 128 kB
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SAMPLE_BYTES = 1 << 17
@@ -42,7 +40,8 @@ def first_lines(text: bytes) -> list[str]:
 
 
 def split(lines: list[str], delimiter: str) -> list[list[str]]:
-    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    with csv_records(lines, delimiter=delimiter, skipinitialspace=True) as records:
+        return list(records)
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -114,7 +113,8 @@ def _score(lines: list[str], delimiter: str, *, spaced: bool = False) -> float:
 
 def _is_misquoted(line: str, delimiter: str) -> bool:
     try:
-        next(csv.reader([line.rstrip()], delimiter=delimiter, strict=True), None)
+        with csv_records([line.rstrip()], delimiter=delimiter, strict=True) as records:
+            next(records, None)
     except csv.Error as error:
         return "expected after" in str(error)  # and not a cell that goes on in the next line
     return False
