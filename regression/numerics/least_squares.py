@@ -1,7 +1,7 @@
 """Weighted least squares on a ModelMatrix: one plain pass, and a double-double one where that would lose digits."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from regression.numerics.arrays import Array
 from regression.numerics.cross_products import Weigher, cross_products, precise_cross_products, sums_of_squares
 from regression.numerics.matrix import ModelMatrix, Variable
 from regression.numerics.threads import one_blas_thread
-from regression.numerics.whitening import SUSPECT_WEIGHT, Measure, inverse_root, precise_inverse_root
+from regression.numerics.whitening import SUSPECT_WEIGHT, inverse_root, precise_inverse_root
 from regression.numerics.wide import Wide, rounded, times_exactly
+
+Numbers = TypeVar("Numbers", Array, Wide)
 
 # Extra precision costs about a millisecond up to these sizes, so it is always used there.
 SMALL_CELLS, SMALL_COLUMNS = 5_000, 40
@@ -19,6 +21,14 @@ SMALL_CELLS, SMALL_COLUMNS = 5_000, 40
 MOST_LOSS = 1e5
 # The resolution of the double-double sums, as a share of a column's length. It also covers 15-digit text.
 ROUNDING_FLOOR = 3e-14
+# A column that adds less than this share of a target's length is no part of their relation.
+SMALLEST_PART = 1e-9
+# A residual sum of squares is taken from the rows if the cross-products miss it by more than this share.
+MOST_DISAGREEMENT = 0.01
+
+# The matrix is augmented to [X, 1, y]. The same two come last among the targets that are regressed on X.
+CONSTANT, RESPONSE = -2, -1
+BOTH = slice(CONSTANT, None)
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,27 @@ class LeastSquares:
     total_weight: float
 
 
+@dataclass(frozen=True)
+class _Sizes:
+    """Of the p + 2 columns of [X, 1, y]."""
+
+    lengths: Array
+    rounding: Array  # The length of each column's rounding error.
+    scale: Array  # The powers of two by which the columns were multiplied in the cross-products.
+
+
+@dataclass(frozen=True)
+class _Regressions:
+    """Of t targets on the kept columns: the redundant columns, then the constant, then the response."""
+
+    coefficients: Wide  # (p, t)
+    parts: Array  # (p, t): the length that each column adds to each fit
+    noise: Array  # (t,): the length of each residual that rounding alone would explain
+    relations: Array  # (p, t): the coefficients, with zero for those that add no more than rounding does
+    rss: Array  # (2,): of the constant and the response
+    explained: float  # Of the response.
+
+
 @one_blas_thread()
 def least_squares(
     matrix: ModelMatrix, response: Variable, weigh: Weigher | None = None, *, step_only: bool = False
@@ -56,96 +87,130 @@ def least_squares(
     augmented = matrix.beside(response)
     is_small = matrix.n * matrix.p <= SMALL_CELLS and matrix.p <= SMALL_COLUMNS
     with np.errstate(over="ignore", invalid="ignore"):
-        if step_only or not is_small:
-            solution = _solve(cross_products(augmented, weigh), augmented, weigh, step_only)
-            if solution:
-                return solution
-        solution = _solve(precise_cross_products(augmented, weigh), augmented, weigh, step_only)
-    assert solution is not None
-    return solution
+        if (step_only or not is_small) and (solution := _solve_plainly(augmented, weigh, step_only)):
+            return solution
+        return _solve_precisely(augmented, weigh)
 
 
-def _solve(gram: Any, augmented: ModelMatrix, weigh: Weigher | None, step_only: bool) -> LeastSquares | None:
-    """Solve from the cross-products of [X, 1, y]. None means that plain ones hold too few digits."""
-    p, precise = augmented.p - 2, isinstance(gram, Wide)
-    lengths = np.sqrt(rounded(gram).diagonal())
-    if not np.isfinite(lengths).all():
-        raise RegressionError("Some values are too large to be multiplied together. Look for a mistyped number.")
-    rounding = lengths * _relative_rounding(augmented)
+def _solve_plainly(augmented: ModelMatrix, weigh: Weigher | None, step_only: bool) -> LeastSquares | None:
+    """None if plain cross-products hold too few digits."""
+    gram, p = cross_products(augmented, weigh), augmented.p - 2
+    lengths = _lengths(gram)
+    sizes = _Sizes(lengths, lengths * _relative_rounding(augmented), np.ones(p + 2))
+    kept = gram.diagonal()[:p] > 0
+    apart = _largest_category(augmented)[:p][kept]
+    inner = inverse_root(_among(gram, kept), sizes.rounding[:p][kept], MOST_LOSS, apart=apart if apart.any() else None)
+    if inner is None:
+        return None
+    root = _with_zero_rows(inner, kept)
+    found = _regress(gram, root, kept, sizes)
+
+    rss, parts = found.rss[RESPONSE], found.parts[:, RESPONSE]
+    loses_rss = not step_only and rss * MOST_LOSS <= lengths[RESPONSE] ** 2 + parts @ parts
+    may_span_constant = augmented.constant is None and found.rss[CONSTANT] * MOST_LOSS < lengths[CONSTANT] ** 2
+    if loses_rss or may_span_constant:
+        return None
+    span = Span(kept, root, None, _null(found, kept), lengths[:p], sizes.rounding[:p], augmented.constant)
+    return _solution(span, found, gram, sizes)
+
+
+def _solve_precisely(augmented: ModelMatrix, weigh: Weigher | None) -> LeastSquares:
+    gram, p = precise_cross_products(augmented, weigh), augmented.p - 2
+    lengths = _lengths(gram.high)
     # Double-double products are accurate relative to their largest entry, so give all columns one size.
-    scale = np.ldexp(1.0, -np.frexp(lengths)[1]) if precise else np.ones(p + 2)
-    if precise:
-        gram = times_exactly(gram, np.outer(scale, scale))
+    scale = np.ldexp(1.0, -np.frexp(lengths)[1])
+    sizes = _Sizes(lengths, lengths * _relative_rounding(augmented), scale)
+    gram = times_exactly(gram, np.outer(scale, scale))
+    live = gram.high.diagonal()[:p] > 0
 
     def measure(combinations: Array) -> Array:
-        return sums_of_squares(augmented, weigh, np.pad(combinations * scale[:p, None], ((0, 2), (0, 0))))
+        of_all_columns = _with_zero_rows(combinations, live) * scale[:p, None]
+        return sums_of_squares(augmented, weigh, np.pad(of_all_columns, ((0, 2), (0, 0))))
 
-    root, kept = _whiten(gram[:p, :p], (rounding * scale)[:p], _largest_category(augmented)[:p], measure)
-    if root is None:
-        return None
+    kept = live.copy()
+    inner, kept[live] = precise_inverse_root(_among(gram, live), (sizes.rounding * scale)[:p][live], measure)
+    root = Wide(_with_zero_rows(inner.high, live), _with_zero_rows(inner.low, live))
+    found = _regress(gram, root, kept, sizes)
+    found = replace(found, rss=_checked_rss(found, lengths, augmented, weigh))
 
-    # Regress the redundant columns, the constant and the response on the kept columns, all at once.
+    spans_constant = found.rss[CONSTANT] <= found.noise[CONSTANT] ** 2
+    constant = found.relations[:, CONSTANT] if spans_constant else augmented.constant
+    root = times_exactly(root, scale[:p, None])
+    span = Span(kept, root.high, root, _null(found, kept), lengths[:p], sizes.rounding[:p], constant)
+    return _solution(span, found, gram, sizes)
+
+
+def _lengths(gram: Array) -> Array:
+    lengths = np.sqrt(gram.diagonal())
+    if not np.isfinite(lengths).all():
+        raise RegressionError("Some values are too large to be multiplied together. Look for a mistyped number.")
+    return np.asarray(lengths)
+
+
+def _among(gram: Numbers, live: Array) -> Numbers:
+    """The cross-products of X without its columns of zeros (empty cells), which are set aside at no cost."""
+    if live.all():
+        return gram[: len(live), : len(live)]
+    return gram[np.ix_(np.flatnonzero(live), np.flatnonzero(live))]
+
+
+def _with_zero_rows(part: Array, live: Array) -> Array:
+    """Puts back a row for each column that `_among` set aside."""
+    if live.all():
+        return part
+    whole = np.zeros((len(live), part.shape[1]))
+    whole[live] = part
+    return whole
+
+
+def _regress(gram: Numbers, root: Numbers, kept: Array, sizes: _Sizes) -> _Regressions:
+    """All targets at once, in the precision of the arguments and the units of the unscaled columns."""
+    p, scale = len(kept), sizes.scale
     targets = np.append(np.flatnonzero(~kept), [p, p + 1])
     projections = root.T @ gram[:p, targets]
-    fits = times_exactly(root @ projections, scale[:p, None] / scale[targets])
-    explained = projections[:, -2:].T @ projections[:, -2:]
-    constant_rss, rss = rounded(gram[p:, p:] - explained).diagonal() / scale[p:] ** 2
-    weights = rounded(fits)
-    noise = rounding[targets] + rounding[:p] @ np.abs(weights)
-    sizes = np.abs(weights) * lengths[:p, None]
-    # A weight is noise when its column adds no more than rounding does.
-    relations = np.where(sizes > np.maximum(noise, 1e-9 * lengths[targets]), weights, 0.0)
-
-    constant = augmented.constant
-    if not precise:
-        loses_rss = not step_only and rss * MOST_LOSS <= lengths[-1] ** 2 + sizes[:, -1] @ sizes[:, -1]
-        if loses_rss or (constant is None and constant_rss * MOST_LOSS < lengths[p] ** 2):
-            return None
-    else:
-        # What is left of the constant and of the response, if tiny, may be only the rounding of long sums.
-        left = np.array([constant_rss, rss])
-        suspect = (left * SUSPECT_WEIGHT**2 < lengths[p:] ** 2 + (sizes[:, -2:] ** 2).sum(axis=0)) & (
-            left > noise[-2:] ** 2
-        )
-        if suspect.any():
-            seen = sums_of_squares(augmented, weigh, np.vstack([-weights[:, -2:], np.eye(2)]))
-            constant_rss, rss = np.where(suspect & (np.abs(left - seen) > 0.01 * seen), seen, left)
-        if constant_rss <= noise[-2] ** 2:
-            constant = relations[:, -2]
-
-    null = -relations[:, :-2]
-    null[~kept] = np.eye(null.shape[1])
-    root = times_exactly(root, scale[:p, None]) if precise else root
-    span = Span(kept, rounded(root), root if precise else None, null, lengths[:p], rounding[:p], constant)
-    spread = rounded(gram[p, p] * gram[-1, -1] - gram[p, -1] * gram[p, -1])
-    return LeastSquares(
-        span,
-        fits[:, -1] if precise else Wide(fits[:, -1]),
-        explained=float(rounded(explained)[1, 1] / scale[-1] ** 2),
-        rss=0.0 if rss <= noise[-1] ** 2 else float(rss),
-        centred_tss=float(spread / rounded(gram)[p, p] / scale[-1] ** 2),
-        total_weight=float(lengths[p] ** 2),
+    coefficients = times_exactly(root @ projections, scale[:p, None] / scale[targets])
+    explained = projections[:, BOTH].T @ projections[:, BOTH]
+    weights = rounded(coefficients)
+    noise = sizes.rounding[targets] + sizes.rounding[:p] @ np.abs(weights)
+    parts = np.abs(weights) * sizes.lengths[:p, None]
+    return _Regressions(
+        coefficients if isinstance(coefficients, Wide) else Wide(coefficients),
+        parts,
+        noise,
+        relations=np.where(parts > np.maximum(noise, SMALLEST_PART * sizes.lengths[targets]), weights, 0.0),
+        rss=rounded(gram[BOTH, BOTH] - explained).diagonal() / scale[BOTH] ** 2,
+        explained=float(rounded(explained)[RESPONSE, RESPONSE] / scale[RESPONSE] ** 2),
     )
 
 
-def _whiten(gram: Any, rounding: Array, apart: Array, measure: Measure) -> tuple[Any, Array]:
-    """The inverse root and the columns kept. Columns of zeros (empty cells) are set aside first, at no cost."""
-    kept = rounded(gram).diagonal() > 0
-    live = np.flatnonzero(kept)
-    if len(live) < len(kept):
-        spread = np.eye(len(kept), dtype=bool)[:, live]
-        part, kept[live] = _whiten(
-            gram[live[:, None], live], rounding[live], apart[live], lambda c: measure(spread @ c)
-        )
-        if part is None:
-            return None, kept
-        zeros = np.zeros((len(kept), kept.sum()))
-        root = Wide(zeros) if isinstance(part, Wide) else zeros
-        root[live] = part
-        return root, kept
-    if isinstance(gram, Wide):
-        return precise_inverse_root(gram, rounding, measure)
-    return inverse_root(gram, rounding, MOST_LOSS, apart=apart if apart.any() else None), kept
+def _checked_rss(found: _Regressions, lengths: Array, augmented: ModelMatrix, weigh: Weigher | None) -> Array:
+    """What is left of the constant and of the response, if tiny, may be only the rounding of long sums."""
+    is_tiny = found.rss * SUSPECT_WEIGHT**2 < lengths[BOTH] ** 2 + (found.parts[:, BOTH] ** 2).sum(axis=0)
+    suspect = is_tiny & (found.rss > found.noise[BOTH] ** 2)
+    if not suspect.any():
+        return found.rss
+    seen = sums_of_squares(augmented, weigh, np.vstack([-found.coefficients.high[:, BOTH], np.eye(2)]))
+    return np.where(suspect & (np.abs(found.rss - seen) > MOST_DISAGREEMENT * seen), seen, found.rss)
+
+
+def _null(found: _Regressions, kept: Array) -> Array:
+    null = -found.relations[:, :CONSTANT]
+    null[~kept] = np.eye(null.shape[1])
+    return null
+
+
+def _solution(span: Span, found: _Regressions, gram: Numbers, sizes: _Sizes) -> LeastSquares:
+    total_weight, total = gram[CONSTANT, CONSTANT], gram[CONSTANT, RESPONSE]
+    spread = rounded(total_weight * gram[RESPONSE, RESPONSE] - total * total)
+    rss = float(found.rss[RESPONSE])
+    return LeastSquares(
+        span,
+        found.coefficients[:, RESPONSE],
+        found.explained,
+        rss=0.0 if rss <= found.noise[RESPONSE] ** 2 else rss,
+        centred_tss=float(spread / rounded(total_weight) / sizes.scale[RESPONSE] ** 2),
+        total_weight=float(sizes.lengths[CONSTANT] ** 2),
+    )
 
 
 def _largest_category(matrix: ModelMatrix) -> Array:
