@@ -7,6 +7,8 @@ from itertools import zip_longest
 from regression.reading.cells import Row
 from regression.reading.values.kinds import cell_kind
 
+TYPICAL_ROWS = 30
+
 _MOST_COLUMNS = 200  # enough to judge a row by
 
 
@@ -26,6 +28,9 @@ class Profile:
                 self.measures[at] = kinds.most_common(1)[0][0]
             elif words:
                 self.texts.append(at)
+        self.dates = [at for at, kind in self.measures.items() if kind == "date"]
+        self.numbers = [at for at, kind in self.measures.items() if kind != "date"]
+        self.width = len(self.measures) + len(self.texts)  # without the empty columns
 
     def values(self, row: Row) -> int:
         """How many cells are the number or date that their column calls for."""
@@ -35,6 +40,9 @@ class Profile:
         """The cells that are something else where their column calls for a number or date."""
         cells = ((at, row[at]) for at in self.measures if at < len(row))
         return [cell for at, cell in cells if cell_kind(cell) != "missing" and not self._fits(at, cell)]
+
+    def has_only_values(self, row: Row) -> bool:
+        return bool(self.values(row)) and not self.labels(row)
 
     def _fits(self, at: int, cell: str) -> bool:
         kind, usual = cell_kind(cell), self.measures[at]
