@@ -8,6 +8,7 @@ from regression.design.columns import codes_of, dates_of, kind_of, level_name, n
 from regression.messages import counted, listing
 from regression.numerics.arrays import scattered
 from regression.present import style, words
+from regression.reading.table import count_levels
 
 MOST_CORRELATED = 25
 CORRELATION_ROWS = 200_000
@@ -54,7 +55,7 @@ def _distribution(column: pd.Series) -> tuple[list[int], str]:
     kind = kind_of(column)
     if kind == "text":
         codes, values = codes_of(column)
-        counts = np.bincount(codes[codes >= 0])
+        counts = count_levels(codes)
         top = np.argsort(-counts, kind="stable")[: min(BARS, np.count_nonzero(counts))]
         commonest = listing([f"{level_name(values[i])} ({counts[i]:,})" for i in top[:3]])
         return counts[top].tolist(), f"{counted(int(np.count_nonzero(counts)), 'level')}; commonest: {commonest}"

@@ -13,6 +13,7 @@ from regression.reading.table import ReadingNote, offer
 _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "cp1250", "cp1251", "cp1252", "gb18030", "cp932", "mac_roman"]
 _SAMPLE = 2048
 _BLOCK = 1 << 20
+_MOST_CONTROL_CHARACTERS = 0.02  # as a share of a text
 
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, list[ReadingNote]]:
@@ -30,7 +31,7 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str, list[Read
         notes.append(ReadingNote(text, warning=True, code="lost_characters"))
     # A NUL may pad a cell, but many other control characters mean a binary file.
     start = text_bytes[:_SAMPLE]
-    if len(re.findall(rb"[\x02-\x08\x0e-\x19]", start)) > len(start) / 50:
+    if len(re.findall(rb"[\x02-\x08\x0e-\x19]", start)) > _MOST_CONTROL_CHARACTERS * len(start):
         raise _not_text()
     return text_bytes, encoding, notes
 

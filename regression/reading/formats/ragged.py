@@ -12,6 +12,7 @@ from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
 
 _KEY_NAME = re.compile(r"(?i)(\b|_)(id|no|nr|row|index)\b")
+_CONFIRMING_SHARE = 0.05  # of rows as long as the header, which show that it lacks no name
 
 
 def align_names(
@@ -26,20 +27,34 @@ def align_names(
     if not names or len(names) >= width:
         return names, None
     if not any(any(row[len(names) :]) for row in full):
-        return (names + [""] * width)[:width], None  # trailing separators
-    if sum(len(row) == len(names) for row in body) > len(body) / 20 and preparation.row_names is None:
+        return _padded(names, width), None  # trailing separators
+    if sum(len(row) == len(names) for row in body) > _CONFIRMING_SHARE * len(body) and preparation.row_names is None:
         return names, None  # the header is right, and the long rows have separators inside their values
     row_names = preparation.row_names
     if row_names is None:
-        firsts = [row[0] for row in full]
-        counts = firsts == [str(number + 1) for number in range(len(firsts))]
-        row_names = len(names) == width - 1 and len(set(firsts)) == len(firsts)
-        row_names &= not (counts and _KEY_NAME.search(names[0]))
-        text = f"The header has {counted(len(names), 'name')} for {width} columns, so the "
-        text += "first column was taken as row names, as R writes them." if row_names else "last has no name."
-        label = f"Start the names at the {'first' if row_names else 'second'} column"
-        notes.append(offer(text, label, code="row_names", warning=not (row_names and counts), row_names=not row_names))
-    return ([""] * row_names + names + [""] * width)[:width], row_names
+        row_names, note = _guess_row_names(names, [row[0] for row in full], width)
+        notes.append(note)
+    if row_names:
+        names = ["", *names]
+    return _padded(names, width), row_names
+
+
+def _padded(names: list[str], width: int) -> list[str]:
+    return names + [""] * (width - len(names))
+
+
+def _guess_row_names(names: list[str], firsts: list[str], width: int) -> tuple[bool, ReadingNote]:
+    """Whether the name that a short header lacks is the first. `firsts` are the first cells of the rows."""
+    counts_up = firsts == [str(number + 1) for number in range(len(firsts))]
+    is_named_counter = counts_up and _KEY_NAME.search(names[0])
+    row_names = len(names) == width - 1 and len(set(firsts)) == len(firsts) and not is_named_counter
+    if row_names:
+        outcome, other = "the first column was taken as row names, as R writes them", "first"
+    else:
+        outcome, other = "the last has no name", "second"
+    text = f"The header has {counted(len(names), 'name')} for {width} columns, so {outcome}."
+    label, is_sure = f"Start the names at the {other} column", row_names and counts_up
+    return row_names, offer(text, label, code="row_names", warning=not is_sure, row_names=not row_names)
 
 
 def assemble(
@@ -50,7 +65,8 @@ def assemble(
     kept, short, long, misfits = [], [], [], []
     for part in parts:
         length = len(part.columns)
-        if (length > width or (hides_blanks and 1 < length < usual)) and not preparation.keep_misfits:
+        may_lack_any_cell = hides_blanks and 1 < length < usual
+        if (length > width or may_lack_any_cell) and not preparation.keep_misfits:
             texts = [
                 pc.not_equal(trimmed(cells), "").fill_null(False) for cells in part.columns[width:] or part.columns
             ]

@@ -22,6 +22,10 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SAMPLE_BYTES = 1 << 17
 # Between equally good readings, the character that is rarer inside cells wins.
 _PREFERENCE = {"\t": 1.0, ";": 0.99, "|": 0.98, ",": 0.97, " ": 0.7}
+_FEWEST_LINES, _MOST_BYTES = 20, 8 * _SAMPLE_BYTES  # a wide file gets a larger sample
+_LEAST_SCORE, _LEAST_SCORE_OF_SPACES = 0.15, 0.35  # below these, the file has one column
+# The share of a score that is lost if every cell hides fields, if every line is misquoted, or if one line splits.
+_HIDDEN_PENALTY, _MISQUOTED_PENALTY, _LONE_LINE_PENALTY = 0.6, 0.7, 0.4
 
 
 def lines_of(text: bytes, start: int = 0) -> Iterator[bytes]:
@@ -34,7 +38,7 @@ def first_lines(text: bytes) -> list[str]:
     for line in islice(lines_of(text), HEAD_ROWS):
         lines.append(line[:_SAMPLE_BYTES].decode(errors="ignore").removeprefix("\ufeff"))
         size += len(line)
-        if size > _SAMPLE_BYTES * (1 if len(lines) > 20 else 8):
+        if size > (_SAMPLE_BYTES if len(lines) > _FEWEST_LINES else _MOST_BYTES):
             break
     return [line for line in lines if line.strip() and not line.startswith(("# ", "##"))] or lines
 
@@ -51,7 +55,7 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 def find_delimiter(lines: list[str]) -> str | None:
     """None if the file has one column."""
-    best, to_beat = None, 0.15
+    best, to_beat = None, _LEAST_SCORE
     for delimiter, preference in _PREFERENCE.items():
         if (
             preference <= to_beat
@@ -60,7 +64,7 @@ def find_delimiter(lines: list[str]) -> str | None:
         ):
             continue
         if delimiter == " ":
-            score, to_beat = best_space_reading(lines)[1], max(to_beat, 0.35)
+            score, to_beat = best_space_reading(lines)[1], max(to_beat, _LEAST_SCORE_OF_SPACES)
         else:
             score = _score(lines, delimiter)
         if preference * score > to_beat:
@@ -106,9 +110,10 @@ def _score(lines: list[str], delimiter: str, *, spaced: bool = False) -> float:
     agreement = lengths.count(width) if spaced else sum(min(length, width) / max(length, width) for length in lengths)
     cells = [cell.strip() for row in spread(rows, 10) for cell in row[:20] if cell.strip()]
     hidden = list(map(_hidden_fields, cells))
-    purity = 1 - 0.6 * sum(hidden) / max(1, sum(hidden) + hidden.count(0))
-    soundness = 1 - 0.7 * fmean(_is_misquoted(line, delimiter) for line in spread(lines, 10))
-    return agreement / len(rows) * purity * soundness * (1 if len(lengths) > 1 else 0.6)
+    purity = 1 - _HIDDEN_PENALTY * sum(hidden) / max(1, sum(hidden) + hidden.count(0))
+    soundness = 1 - _MISQUOTED_PENALTY * fmean(_is_misquoted(line, delimiter) for line in spread(lines, 10))
+    score = agreement / len(rows) * purity * soundness
+    return score if len(lengths) > 1 else score * (1 - _LONE_LINE_PENALTY)
 
 
 def _is_misquoted(line: str, delimiter: str) -> bool:
@@ -127,4 +132,4 @@ def _hidden_fields(cell: str) -> int:
     words = cell.split()
     if len(words) > 1 and all(cell_kind(word) != "text" for word in words):
         return len(words)
-    return bool(re.search(r'[\t;|]|,(?! )|^"', cell))
+    return 1 if re.search(r'[\t;|]|,(?! )|^"', cell) else 0

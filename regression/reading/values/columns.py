@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regression.reading.cells import blanked, pick, trimmed
+from regression.reading.cells import as_text, blanked, pick, trimmed
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
 from regression.reading.values.dates import Dates, dates_from_numbers, read_dates
@@ -23,6 +23,16 @@ from regression.reading.values.total_labels import SUBTOTALS, TOTALS
 _SAMPLE = 100
 _SHORT_CHUNK = 5000  # cells; a wide file comes in chunks so short that the calls would cost more than the work
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|дата)($|[\W_])|日期")
+_SURVEYED_LENGTH = 500  # characters of a cell
+_LONG_COLUMN = 10_000
+_FEWEST_VALUES_PER_WORD = 1 / 3  # in a sample; with fewer, a column is text without a closer look
+# Strays are few if they fill a tenth of a column, or a quarter if there is only a handful.
+_FEW, _FEW_IF_HANDFUL, _HANDFUL = 0.1, 0.25, 5
+_MOST_SCALE_POINTS, _SCALE_POINT_REPEATS, _SCALE_POINT_SHARE = 10, 3, 0.02
+_MOST_PLACEHOLDERS, _NEARLY_ALL = 0.7, 0.9  # shares of a column
+_MOST_DIGITS = 16
+_USUAL_DAY_COUNTS = 25_000, 55_000  # 1968 to 2050, as a spreadsheet counts
+_SMALLEST_YYYYMMDD = 1e7
 
 
 @dataclass(frozen=True)
@@ -48,9 +58,12 @@ def _read_values(name: str, cells: pa.ChunkedArray, preparation: Preparation) ->
     wanted = dict(preparation.column_types).get(name)
     codes = (*preparation.missing_codes, *dict(preparation.column_missing_codes).get(name, ()))
     if cells.type != pa.string():
+        from_workbook = preparation.sheet is not None
         if stored := _stored(name, cells, wanted, codes):
+            if from_workbook and isinstance(stored.content, Numbers):  # a date cell may have lost its format
+                return _as_dates(name, cells, stored.content, wanted) or stored
             return stored
-        cells = cells.cast(pa.string())
+        cells = as_text(cells) if from_workbook and cells.type == pa.float64() else cells.cast(pa.string())
     if len(cells) < _SHORT_CHUNK * cells.num_chunks:
         cells = pa.chunked_array([cells.combine_chunks()])
     if codes:
@@ -58,7 +71,7 @@ def _read_values(name: str, cells: pa.ChunkedArray, preparation: Preparation) ->
     sample = _sample(cells)
     shapes, kinds = _survey(sample)
     guess = "date" if kinds["date"] > kinds["number"] else "number"
-    if wanted == "text" or (wanted is None and kinds[guess] < kinds["text"] / 3):
+    if wanted == "text" or (wanted is None and kinds[guess] < _FEWEST_VALUES_PER_WORD * kinds["text"]):
         return TypedColumn(name, read_text(cells, sample))
     if wanted != "number" and guess == "date":
         dates = plain_dates(cells, shapes) or _read_dates(cells, sample, dict(preparation.first_years).get(name))
@@ -69,7 +82,9 @@ def _read_values(name: str, cells: pa.ChunkedArray, preparation: Preparation) ->
         return TypedColumn(name, read_text(cells, sample))
     numbers = plain_numbers(cells, shapes) or read_numbers(group_by_shape(cells), len(cells))
     numbers.values = _without_codes(numbers.values, codes)
-    if wanted is None and (text := _as_text(name, cells, sample, numbers)):
+    if wanted is None and (
+        text := _codes_as_text(name, cells, sample, numbers) or _mixture_as_text(name, cells, sample, numbers)
+    ):
         return text
     examples, totals = _examples(cells, numbers.strays), _totals(cells, numbers.strays)
     return _as_dates(name, cells, numbers, wanted) or TypedColumn(name, numbers, examples=examples, totals=totals)
@@ -84,7 +99,7 @@ def _totals(cells: pa.ChunkedArray, strays: np.ndarray) -> tuple[int, ...]:
 
 def _survey(sample: list[str]) -> tuple[list[str], Counter[str]]:
     """The shapes of the cells that are not missing, and how many cells there are of each kind."""
-    shapes = Counter(shape_of("\0".join(cell[:500] for cell in sample)).split("\0"))
+    shapes = Counter(shape_of("\0".join(cell[:_SURVEYED_LENGTH] for cell in sample)).split("\0"))
     kinds: Counter[str] = Counter()
     for shape, count in shapes.items():
         kinds[cell_kind(shape).split()[0]] += count
@@ -92,7 +107,7 @@ def _survey(sample: list[str]) -> tuple[list[str], Counter[str]]:
 
 
 def _stored(name: str, cells: pa.ChunkedArray, wanted: str | None, codes: tuple[str, ...]) -> TypedColumn | None:
-    """A Parquet column whose own type is the one wanted."""
+    """A column whose own type is the one wanted."""
     if pa.types.is_timestamp(cells.type):
         moments = cells.to_numpy().copy()
         return TypedColumn(name, Dates(moments, moments, ~np.isnat(moments))) if wanted in (None, "date") else None
@@ -114,7 +129,7 @@ def _sample(cells: pa.ChunkedArray) -> list[str]:
 
 
 def _read_dates(cells: pa.ChunkedArray, sample: list[str], first_year: int | None) -> Dates:
-    if ":" in sample[0] or len(cells) < 10_000:
+    if ":" in sample[0] or len(cells) < _LONG_COLUMN:
         return read_dates(group_by_shape(cells), len(cells), first_year)
     # A long column without times of day repeats a few thousand dates.
     encoded = cells.dictionary_encode("encode")
@@ -163,41 +178,59 @@ def _without_codes(values: np.ndarray, codes: tuple[str, ...]) -> np.ndarray:
 
 
 def _are_few(strays: int, filled: int) -> bool:
-    return strays <= filled / 10 or (strays <= 5 and strays <= filled / 4)
+    return strays <= filled * (_FEW_IF_HANDFUL if strays <= _HANDFUL else _FEW)
 
 
-def _as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numbers) -> TypedColumn | None:
-    """The column as text, if its numbers are codes or are too few."""
-    are_codes = numbers.leading_zeros or _are_long_integers(numbers, sample)
+def _codes_as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numbers) -> TypedColumn | None:
     if numbers.leading_zeros:
         reason = "some of its numbers start with 0, as codes do"
-    elif are_codes:
+    elif _are_long_integers(numbers, sample):
         reason = "its numbers have more digits than can be kept, as long identifiers do"
-    elif not len(numbers.strays):
-        return None
     else:
-        values = numbers.values[~np.isnan(numbers.values)]
-        strays, filled = len(numbers.strays), len(numbers.strays) + len(values)
-        words, distinct = len(pick(cells, numbers.strays).unique()), len(pa.array(values).unique())
-        is_scale = distinct <= 10 and strays >= max(3 * words, filled / 50)  # 0, 1, 2 and 3+
-        repeats_words = strays < 0.7 * filled and words <= 5 and distinct > 10
-        if not is_scale and (_are_few(strays, filled) or repeats_words):
-            return None
-        if len(numbers.labels) > 1 and sum(bool(spelling(shape_of(cell))) for cell in sample) > 0.9 * len(sample):
-            reason = f"it mixes units, such as “{numbers.labels[0]}” and “{numbers.labels[1]}”"
-        elif strays > filled / 2:
-            return TypedColumn(name, read_text(cells, sample))
-        else:
-            example = _examples(cells, numbers.strays)[0]
-            reason = f"it has text such as “{example}” in {strays:,} of its {filled:,} cells"
-    text, code = f"“{name}” was read as text because {reason}.", "codes_as_text" if are_codes else "numbers_as_text"
-    note = _type_offer(name, text, "Read as numbers", "number", code=code, warning=not are_codes)
-    return TypedColumn(name, read_text(cells, sample), note)
+        return None
+    return TypedColumn(name, read_text(cells, sample), _text_note(name, reason, code="codes_as_text", warning=False))
+
+
+def _mixture_as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbers: Numbers) -> TypedColumn | None:
+    """The column as text, unless the words among its numbers may be taken for missing values."""
+    if not len(numbers.strays):
+        return None
+    values = numbers.values[~np.isnan(numbers.values)]
+    strays, filled = len(numbers.strays), len(numbers.strays) + len(values)
+    words, distinct = len(pick(cells, numbers.strays).unique()), len(pa.array(values).unique())
+    if distinct <= _MOST_SCALE_POINTS:
+        is_scale_point = strays >= max(_SCALE_POINT_REPEATS * words, _SCALE_POINT_SHARE * filled)  # 0, 1, 2 and 3+
+        are_missing = _are_few(strays, filled) and not is_scale_point
+    else:
+        are_placeholders = words <= _HANDFUL and strays < _MOST_PLACEHOLDERS * filled  # "refused", "not asked"
+        are_missing = _are_few(strays, filled) or are_placeholders
+    if are_missing:
+        return None
+    are_all_amounts = sum(bool(spelling(shape_of(cell))) for cell in sample) > _NEARLY_ALL * len(sample)
+    if len(numbers.labels) > 1 and are_all_amounts:
+        reason = f"it mixes units, such as “{numbers.labels[0]}” and “{numbers.labels[1]}”"
+    elif strays > filled / 2:
+        return TypedColumn(name, read_text(cells, sample))
+    else:
+        reason = f"it has text such as “{_examples(cells, numbers.strays)[0]}” in {strays:,} of its {filled:,} cells"
+    return TypedColumn(name, read_text(cells, sample), _text_note(name, reason, code="numbers_as_text", warning=True))
+
+
+def _text_note(name: str, reason: str, *, code: str, warning: bool) -> ReadingNote:
+    text = f"“{name}” was read as text because {reason}."
+    return _type_offer(name, text, "Read as numbers", "number", code=code, warning=warning)
 
 
 def _are_long_integers(numbers: Numbers, sample: list[str]) -> bool:
     """Doubles would round 17-digit identifiers, and so merge different ones."""
-    return numbers.values.dtype.kind == "f" and all(len(cell) > 16 and cell.isdecimal() for cell in sample or [""])
+    return numbers.values.dtype.kind == "f" and all(
+        len(cell) > _MOST_DIGITS and cell.isdecimal() for cell in sample or [""]
+    )
+
+
+def _look_like_dates(values: np.ndarray) -> bool:
+    earliest, latest = _USUAL_DAY_COUNTS
+    return bool(values.min() > _SMALLEST_YYYYMMDD or earliest < values.min() <= values.max() < latest)
 
 
 def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str | None) -> TypedColumn | None:
@@ -210,7 +243,7 @@ def _as_dates(name: str, cells: pa.ChunkedArray, numbers: Numbers, wanted: str |
     if wanted:
         return TypedColumn(name, dates, examples=_examples(cells, dates.strays))
     known = numbers.values[filled]
-    if len(dates.strays) or not len(known) or not (known.min() > 1e7 or 25_000 < known.min() <= known.max() < 55_000):
+    if len(dates.strays) or not len(known) or not _look_like_dates(known):
         return None
     example = f"{known[0]:.15g} was read as {moments[filled][0].astype('M8[D]')}"
     text = f"“{name}” holds numbers that stand for dates: {example}."

@@ -13,6 +13,7 @@ from regression.reading.values.dates import USUAL_CENTURY, Dates
 from regression.reading.values.numbers import Numbers
 
 _OTHER_MARK = {".": ",", ",": "."}
+_CLEARLY_MORE_UNEVEN = 5  # times
 
 
 class Conventions:
@@ -54,34 +55,34 @@ class Conventions:
 
     def _guess_mark(self, name: str, numbers: Numbers) -> tuple[str, list[ReadingNote]]:
         written, rows = max(numbers.ambiguous.items(), key=lambda item: len(item[1]))
-        delimiter = self.choices.delimiter
-        whole = np.abs(np.delete(numbers.values, rows))
-        # Whoever writes 1.200 for 1.2 would write 980 as 980.000.
-        looks_grouped = (whole < 1000).any() and (np.rint(numbers.values[rows] * 1000) % 10 == 0).any()
         known = self.proven_mark or dict(self.like.column_decimals).get(name) or self.like.decimal
-        if delimiter == "," and written == ".":
+        is_comma_separated = self.choices.delimiter == ","
+        if is_comma_separated and written == ".":
             mark, sure = ".", known != ","
         elif known:
             mark, sure = known, True
-        elif looks_grouped and not (whole >= 1000).any():
-            mark, sure = _OTHER_MARK[written], delimiter == "," or written == ","
-        elif written == ".":
-            mark, sure = ".", delimiter != ";" and self.choices.sheet is None
         else:
-            is_decimal = delimiter == ";" or (delimiter != "," and (whole >= 1000).any())
-            in_dollars = numbers.unit in ("$", "£")
-            mark, sure = ("," if is_decimal and not in_dollars else "."), in_dollars
-        if sure and mark == written and (known or delimiter == ","):
+            mark, sure = self._mark_from_sizes(numbers, written, rows)
+        goes_without_saying = sure and mark == written and (known or is_comma_separated)
+        if goes_without_saying:
             return mark, []
-        value = abs(numbers.values[rows[0]])
-        as_decimal, as_thousands = f"{value:g}", f"{value * 1000:.0f}"
-        taken, other = (as_decimal, as_thousands) if mark == written else (as_thousands, as_decimal)
-        role = "the decimal mark" if mark == written else "a thousands separator"
-        example = f"{value:.3f}".replace(".", written)
-        text = f"In “{name}”, the {DECIMALS[written]} was read as {role}: {example} is {taken}, not {other}."
-        label, change = f"Read as {other}", {name: _OTHER_MARK[mark]}
-        note = offer(text, label, code="decimal_mark", columns=(name,), warning=not sure, column_decimals=change)
-        return mark, [note]
+        return mark, [_mark_note(name, abs(numbers.values[rows[0]]), written, mark, warning=not sure)]
+
+    def _mark_from_sizes(self, numbers: Numbers, written: str, rows: np.ndarray) -> tuple[str, bool]:
+        """The decimal mark and whether it is sure, where `rows` have the mark `written` and nothing else shows it."""
+        delimiter = self.choices.delimiter
+        others = np.abs(np.delete(numbers.values, rows))
+        has_ungrouped_thousands = (others >= 1000).any()
+        # Whoever writes 1.200 for 1.2 would write 980 as 980.000.
+        looks_grouped = (others < 1000).any() and (np.rint(numbers.values[rows] * 1000) % 10 == 0).any()
+        if looks_grouped and not has_ungrouped_thousands:
+            return _OTHER_MARK[written], "," in (delimiter, written)
+        if written == ".":
+            return ".", delimiter != ";" and self.choices.sheet is None
+        if numbers.unit in ("$", "£"):
+            return ".", True
+        is_decimal = delimiter == ";" or (delimiter != "," and has_ungrouped_thousands)
+        return "," if is_decimal else ".", False
 
     def dates(self, name: str, dates: Dates) -> tuple[np.ndarray, list[ReadingNote]]:
         notes = []
@@ -103,9 +104,22 @@ class Conventions:
     def _guess_order(self, dates: Dates) -> bool:
         """The reading whose dates are more evenly spaced, or else the custom that the file's other marks suggest."""
         day_first, month_first = _unevenness(dates.day_first), _unevenness(dates.month_first)
-        if max(day_first, month_first) > 5 * min(day_first, month_first):
+        if max(day_first, month_first) > _CLEARLY_MORE_UNEVEN * min(day_first, month_first):
             return day_first < month_first
         return dates.dotted or self.proven_mark == "," or self.choices.delimiter == ";"
+
+
+def _mark_note(name: str, value: float, written: str, mark: str, *, warning: bool) -> ReadingNote:
+    """`value` is one of the cells, read as a decimal."""
+    as_decimal, as_thousands = f"{value:g}", f"{value * 1000:.0f}"
+    if mark == written:
+        role, taken, other = "the decimal mark", as_decimal, as_thousands
+    else:
+        role, taken, other = "a thousands separator", as_thousands, as_decimal
+    example = f"{value:.3f}".replace(".", written)
+    text = f"In “{name}”, the {DECIMALS[written]} was read as {role}: {example} is {taken}, not {other}."
+    label, change = f"Read as {other}", {name: _OTHER_MARK[mark]}
+    return offer(text, label, code="decimal_mark", columns=(name,), warning=warning, column_decimals=change)
 
 
 def _century_notes(name: str, dates: Dates) -> list[ReadingNote]:

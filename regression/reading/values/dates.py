@@ -59,6 +59,8 @@ _FIRST_YEAR, _LAST_YEAR = 1500, 2299
 USUAL_CENTURY = 1950  # two-digit years run from here to 2049, unless their column suggests otherwise
 _MONTH_STARTS = np.arange(f"{_FIRST_YEAR}-01", f"{_LAST_YEAR + 1}-02", dtype="M8[M]").astype("M8[us]")
 _DAY_LENGTH = np.timedelta64(86_400_000_000, "us")
+_LONGEST_DATE = 80  # characters
+_DAY_ZERO, _MOST_DAYS = np.datetime64("1899-12-30", "us"), 1e5  # as a spreadsheet counts
 
 
 @dataclass
@@ -98,7 +100,7 @@ class Dates:
 
 @lru_cache(maxsize=4096)
 def date_parts(shape: str) -> re.Match[str] | None:
-    if "99" not in shape or len(shape) > 80:
+    if "99" not in shape or len(shape) > _LONGEST_DATE:
         return None
     matches = filter(None, (pattern.fullmatch(shape) for pattern in _PATTERNS))
     return next((m for m in matches if m.groupdict().get("name", "may").casefold() in _MONTH_NUMBERS), None)
@@ -203,5 +205,5 @@ def dates_from_numbers(values: np.ndarray) -> np.ndarray:
         return calendar_days(whole, np.array(1), np.array(1))
     if whole.max() >= _FIRST_YEAR * 10_000:
         return calendar_days(whole // 10_000, whole // 100 % 100, whole % 100)
-    moments = np.datetime64("1899-12-30", "us") + np.rint(np.minimum(known, 1e5) * 86_400).astype("m8[s]")
-    return np.where((known > 0) & (known < 1e5), moments, _NOT_A_TIME)
+    moments = _DAY_ZERO + np.rint(np.minimum(known, _MOST_DAYS) * 86_400).astype("m8[s]")
+    return np.where((known > 0) & (known < _MOST_DAYS), moments, _NOT_A_TIME)

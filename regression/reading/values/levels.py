@@ -20,6 +20,9 @@ from regression.reading.values.shapes import ERRORS, MARKERS
 from regression.reading.values.total_labels import TOTALS, subtotals
 
 MOST_COMPARED = 20_000  # levels; beyond that a column is free text, and its spellings are not compared
+# A column this long, whose sample is this distinct, names its rows. Looking for its levels would be wasted.
+_LONG_COLUMN, _ALL_DISTINCT = 100_000, 0.999
+_LONGEST_SPECIAL = 30  # bytes of a marker, an error or a total's label
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,9 @@ class Text:
 
 def read_text(column: pa.ChunkedArray, sample: list[str]) -> Text:
     cells = column.fill_null("").combine_chunks()
-    if len(cells) > 5 * MOST_COMPARED and len(set(sample)) == len(sample):
+    if len(cells) > _LONG_COLUMN and len(set(sample)) == len(sample):
         probe = cells.take(np.linspace(0, len(cells) - 1, MOST_COMPARED, dtype=np.intp))
-        if len(probe.unique()) > 0.999 * len(probe):
+        if len(probe.unique()) > _ALL_DISTINCT * len(probe):
             return Text(_tidy(cells), None)
     encoded = cells.dictionary_encode()
     return Text(_tidy(encoded.dictionary), encoded.indices.to_numpy())
@@ -50,7 +53,7 @@ def _tidy(levels: pa.StringArray) -> pa.StringArray:
 
 
 def _matching(levels: pa.StringArray, pattern: str) -> list[str]:
-    short = levels.filter(pc.less(pc.binary_length(levels), 30))
+    short = levels.filter(pc.less(pc.binary_length(levels), _LONGEST_SPECIAL))
     found: list[str] = short.filter(pc.match_substring_regex(short, f"(?i)^(?:{pattern})$")).unique().to_pylist()
     return found
 

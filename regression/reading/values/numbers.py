@@ -60,8 +60,8 @@ def spelling(shape: str) -> Spelling | None:
     if not match or not marks:
         return None
     signs = "".join(c for c in match["before"] + match["after"] if c in _MINUS + "()")
-    # "5-year" has a hyphen, not a trailing minus.
-    if (signs not in ("", "()", *_MINUS) or signs in ("(", ")")) or re.match(r"-[^\W\d]", match["after"]):
+    has_hyphen = re.match(r"-[^\W\d]", match["after"])  # "5-year" has no trailing minus
+    if signs not in ("", "()", *_MINUS) or has_hyphen:
         return None
     written = [mark for mark in marks if mark in match["digits"]]
     ambiguous = len(marks) == 2 and bool(written) and not match["exponent"]
@@ -127,7 +127,9 @@ def _choose_units(numbers: Numbers, forms: list[tuple[Spelling, int]]) -> set[st
         counts[form.label] += count
     numbers.labels = [label for label, _ in counts.most_common() if label]
     units, currencies = {form.unit for form, _ in forms}, {form.currency for form, _ in forms} - {""}
-    if len(units) > 1 and units <= _MAGNITUDES.keys() and len(currencies) < 2 and (currencies or units & {"k", "K"}):
+    are_magnitudes = len(units) > 1 and units <= _MAGNITUDES.keys()
+    cannot_be_metres = currencies or units & {"k", "K"}
+    if are_magnitudes and cannot_be_metres and len(currencies) < 2:
         numbers.scaled = True
         return set(counts)
     main = numbers.labels[0] if numbers.labels else ""

@@ -34,18 +34,24 @@ def plain_numbers(column: pa.ChunkedArray, shapes: Collection[str]) -> Numbers |
     if np.count_nonzero(np.isfinite(values)) != len(cells) - cells.null_count:
         return None
     numbers = Numbers(values, markers=markers)
-    if any(
-        (form := spelling(shape)) and (form.mark or "e" in shape.lower()) and not form.ambiguous for shape in shapes
-    ):
-        numbers.proofs["."] = 1
-        return numbers
-    three_places = np.concatenate([(_byte(chunk, -4) == ord(".")) & (_lengths(chunk) > 4) for chunk in cells.chunks])
-    sizes = np.abs(values[three_places])
-    if not len(sizes) or sizes.min() < 1 or sizes.max() >= 1000 or (values[~three_places] % 1 > 0).any():
+    if any(map(_proves_point, shapes)) or not len(ambiguous := _may_be_thousands(cells, values)):
         numbers.proofs["."] = 1
     else:
-        numbers.ambiguous["."] = np.flatnonzero(three_places)
+        numbers.ambiguous["."] = ambiguous
     return numbers
+
+
+def _proves_point(shape: str) -> bool:
+    form = spelling(shape)
+    return form is not None and not form.ambiguous and (bool(form.mark) or "e" in shape.lower())
+
+
+def _may_be_thousands(cells: pa.ChunkedArray, values: np.ndarray) -> np.ndarray:
+    """The positions of cells such as 1.234, or none if any cell shows that the point is decimal."""
+    three_places = np.concatenate([(_byte(chunk, -4) == ord(".")) & (_lengths(chunk) > 4) for chunk in cells.chunks])
+    sizes = np.abs(values[three_places])
+    is_decimal = ((sizes < 1) | (sizes >= 1000)).any() or (values[~three_places] % 1 > 0).any()
+    return np.empty(0, np.intp) if is_decimal else np.flatnonzero(three_places)
 
 
 def plain_dates(column: pa.ChunkedArray, shapes: Collection[str]) -> Dates | None:
