@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks to cells."""
 
 import io
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,13 +16,18 @@ from python_calamine import (
 )
 
 from regression.messages import RegressionError, listing, quoted, unknown_name
-from regression.reading.cells import Cells, Grid, Row
+from regression.reading.cells import Cells, Grid, Row, unambiguous
 from regression.reading.formats.files import broken_workbook, check_size, check_width, too_large
 from regression.reading.formats.written import cell_text
 from regression.reading.layout.header import HEAD_ROWS, find_layout, trimmed_rows, untrimmed
 from regression.reading.preparation import Preparation
 from regression.reading.table import offer
 from regression.reading.values.kinds import is_value
+
+_LARGE_WORKBOOK = 1 << 20  # bytes; beyond that, finding out which sheets are empty takes too long
+_CELL_BYTES = 8
+_ROWS_SEARCHED, _FEWEST_RECORDS = 100, 3  # to tell a table from a cover page
+_LARGEST_EXACT = 2**53  # larger whole numbers are identifiers, which the rules for text keep whole
 
 
 def read_workbook(content: bytes, preparation: Preparation) -> Grid:
@@ -34,7 +41,7 @@ def read_workbook(content: bytes, preparation: Preparation) -> Grid:
         sheet = _choose_sheet(book, visible if preparation.sheet is None else [preparation.sheet])
         values = sheet.to_python(skip_empty_area=False)
         others = [name for name in visible if name != sheet.name and preparation.sheet is None]
-        if len(content) < 1 << 20:  # in a large workbook, finding out which sheets are empty takes too long
+        if len(content) < _LARGE_WORKBOOK:
             others = [name for name in others if book.get_sheet_by_name(name, load_merged_cells=False).height]
     except PasswordError as error:
         raise RegressionError("This workbook is protected by a password. Save a copy without one.") from error
@@ -47,7 +54,7 @@ def read_workbook(content: bytes, preparation: Preparation) -> Grid:
     layout = find_layout(trimmed_rows(head), preparation)
     first = layout.first_data_row
     stored = list(zip(*values[first - 1 :], strict=True))
-    columns = [pa.chunked_array([list(map(_written, column))], pa.string()) for column in stored]
+    columns = list(map(_column, stored))
     notes = list(layout.notes)
     if others:
         text = f"The sheet “{sheet.name}” was read. The workbook also has {quoted(others)}."
@@ -64,9 +71,9 @@ def _choose_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         check_width(sheet.width)
-        check_size(sheet.width * sheet.height * 8, " once unpacked")
-        rows = sheet.to_python(nrows=100) if sheet.height else []
-        if sum(any(is_value(_written(v) or "") for v in row) and len(row) - row.count("") > 1 for row in rows) >= 3:
+        check_size(sheet.width * sheet.height * _CELL_BYTES, " once unpacked")
+        rows = sheet.to_python(nrows=_ROWS_SEARCHED) if sheet.height else []
+        if sum(map(_is_record, rows)) >= _FEWEST_RECORDS:
             return sheet
         passed.append(sheet)
     if not any(sheet.height for sheet in passed):
@@ -74,9 +81,19 @@ def _choose_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     return max(passed, key=lambda sheet: sheet.width * sheet.height)
 
 
+def _is_record(row: Sequence[object]) -> bool:
+    return len(row) - row.count("") > 1 and any(is_value(_written(value) or "") for value in row)
+
+
+def _column(values: Sequence[Any]) -> pa.ChunkedArray:
+    """Numbers stay numbers. Beside typed text they become text too, so that one set of rules reads the column."""
+    cells = [None if value == "" else value for value in values]
+    if set(map(type, cells)) <= {float, int, type(None)}:
+        numbers = np.array(cells, dtype=np.float64)
+        if not (np.abs(numbers) >= _LARGEST_EXACT).any():
+            return pa.chunked_array([pa.array(numbers, from_pandas=True)])
+    return pa.chunked_array([list(map(_written, values))], pa.string())
+
+
 def _written(value: object) -> str | None:
-    """A cell as text that reads back exactly, since a column may mix real numbers with typed ones."""
-    if type(value) is float:
-        text = repr(value).removesuffix(".0")
-        return f"{text}0" if text[-4:-3] == "." and 1 <= abs(value) < 1000 else text  # 1.234 is no thousand here
-    return cell_text(value)
+    return unambiguous(value) if isinstance(value, float) else cell_text(value)
