@@ -9,21 +9,18 @@ import pandas as pd
 
 from regression.messages import listing, row_listing
 from regression.reading.cells import Grid
-from regression.reading.formats.written import as_written
 from regression.reading.preparation import Preparation
 from regression.reading.read import read_grid, type_columns
 from regression.reading.steps import derive, prepare
 from regression.reading.table import ROWS_LEFT_OUT, ReadingNote, Table, kind_of
 from regression.reading.training import Training
+from regression.reading.written import as_written
 
 
 @dataclass(frozen=True, eq=False)
 class CaseFile:
     table: Table  # ready for predict()
     original: pd.DataFrame  # the same rows as text, as written; its headers may be blank or repeated
-
-
-Cases = CaseFile
 
 
 def read_cases(content: bytes, parsed: Table, preparation: Preparation, options: Preparation | None = None) -> CaseFile:

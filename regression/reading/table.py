@@ -76,9 +76,6 @@ def kind_of(column: pd.Series) -> Kind:
     return "number" if types.is_numeric_dtype(dtype) and not types.is_bool_dtype(dtype) else "text"
 
 
-column_type = kind_of
-
-
 def count_levels(codes: np.ndarray, levels: int = 0) -> np.ndarray:
     """How many rows have each code, for at least `levels` codes. A missing value, coded -1, is not counted."""
     return np.bincount(codes.astype(np.intp) + 1, minlength=levels + 1)[1:]

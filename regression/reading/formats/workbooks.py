@@ -18,11 +18,11 @@ from python_calamine import (
 from regression.messages import RegressionError, listing, quoted, unknown_name
 from regression.reading.cells import Cells, Grid, Row, unambiguous
 from regression.reading.formats.files import broken_workbook, check_size, check_width, too_large
-from regression.reading.formats.written import cell_text
 from regression.reading.layout.header import HEAD_ROWS, find_layout, trimmed_rows, untrimmed
 from regression.reading.preparation import Preparation
 from regression.reading.table import offer
 from regression.reading.values.kinds import is_value
+from regression.reading.written import cell_text
 
 _LARGE_WORKBOOK = 1 << 20  # bytes; beyond that, finding out which sheets are empty takes too long
 _CELL_BYTES = 8
