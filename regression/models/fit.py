@@ -26,6 +26,9 @@ from regression.numerics.quadratic_forms import squared_lengths
 from regression.numerics.wide import Wide
 
 MOST_COLUMNS_TO_TRY = 500
+# A new case obeys a relation among redundant columns if it misses by no more than this many times their rounding.
+ROUNDINGS_ALLOWED, LEAST_ROUNDING = 10, 1e-13
+UNDETERMINED_SHARE = 1e-7  # An estimate that leans this much on such a relation has no single value.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -193,7 +196,7 @@ class Fit(ABC):
         null = self._span.null
         if not null.size:
             return np.ones(matrix.n, dtype=bool)
-        slack = 10 * np.maximum(self._span.rounding @ np.abs(null), 1e-13)
+        slack = ROUNDINGS_ALLOWED * np.maximum(self._span.rounding @ np.abs(null), LEAST_ROUNDING)
         # One random mix of the relations breaks whenever any of them does.
         mix = np.random.default_rng(0).uniform(1, 2, null.shape[1])
         return np.asarray(np.abs(matrix.times(null @ (mix / slack))) <= np.sum(mix))
@@ -203,7 +206,7 @@ class Fit(ABC):
         errors = self._errors(lambda root: row_lengths(gradients @ root))
         null, lengths = self._span.null, np.where(self._span.lengths > 0, self._span.lengths, 1.0)
         size = np.abs(gradients / lengths).max(axis=1, keepdims=True) * (lengths @ np.abs(null))
-        undetermined = np.where((np.abs(gradients @ null) > 1e-7 * size).any(axis=1), np.nan, 0.0)
+        undetermined = np.where((np.abs(gradients @ null) > UNDETERMINED_SHARE * size).any(axis=1), np.nan, 0.0)
         return inference_table(estimates + undetermined, errors + undetermined, *self._reference, index)
 
     def explainers_of(self, columns: range) -> Array:

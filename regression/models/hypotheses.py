@@ -10,6 +10,10 @@ from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array, row_lengths
 
+# Constraints cannot be tested together below these pivots. A sandwich is built from squares, so it has half the digits.
+SINGULAR, SINGULAR_SANDWICH = 1e-15, 1e-7
+NEGLIGIBLE_OVERLAP = 1e-9
+
 
 def wald_statistic(fit: Fit, rows: Array, given: int = 0) -> float:
     """Chi-squared for rows @ coefficients = 0, beyond what the first `given` rows account for. NaN if untestable.
@@ -31,7 +35,7 @@ def wald_statistic(fit: Fit, rows: Array, given: int = 0) -> float:
     if not errors.all():
         return np.nan
     triangle = np.asarray(np.linalg.qr((loadings / errors[:, None]).T, mode="r"))
-    if np.abs(triangle.diagonal()).min() < (1e-7 if uncertainty.blind_reason else 1e-15):
+    if np.abs(triangle.diagonal()).min() < (SINGULAR_SANDWICH if uncertainty.blind_reason else SINGULAR):
         return np.nan
     scores = solve_triangular(triangle, estimates / errors, trans="T", check_finite=False)[given:]
     return float(scores @ scores)
@@ -83,7 +87,7 @@ def _constraints(fit: Fit, terms: list[CodedTerm]) -> Array:
         return rows
     sizes = span.lengths @ np.abs(stand_ins)
     scaled = overlap * span.lengths[own, None] / np.where(sizes > 0, sizes, 1.0)
-    free = null_space(np.where(np.abs(scaled) > 1e-9, scaled, 0.0).T, rcond=1e-9)
+    free = null_space(np.where(np.abs(scaled) > NEGLIGIBLE_OVERLAP, scaled, 0.0).T, rcond=NEGLIGIBLE_OVERLAP)
     return np.asarray((free.T * span.lengths[own]) @ rows)
 
 

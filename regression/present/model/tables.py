@@ -35,8 +35,8 @@ def coefficient_table(fit: Fit) -> ResultTable:
     design, table = fit.design, _inference_columns(fit, fit.coefficients, "Term", "Coefficient")
     wording = fit.wording
     if wording.ratio:
+        table = table.drop(columns=_interval_names(fit))
         table[[wording.ratio, f"{wording.ratio} low", f"{wording.ratio} high"]] = as_ratios(fit.coefficients).to_numpy()
-        table = table.drop(columns=table.columns[5:7])
     cell_formats: dict[tuple[int, str], Format] = {}
     for term in design.terms:
         column = term.factors[0].column if len(term.factors) == 1 else ""
@@ -121,6 +121,10 @@ def confusion_table(fit: Fit, counts: Confusion) -> ResultTable:
 
 
 def _inference_columns(fit: Fit, table: pd.DataFrame, label: str, estimate: str) -> pd.DataFrame:
-    level, statistic = words.level_text(fit.spec.level), "z" if np.isinf(fit.uncertainty.df) else "t"
-    names = [estimate, "Standard error", statistic, "p-value", f"{level} low", f"{level} high"]
+    statistic = "z" if np.isinf(fit.uncertainty.df) else "t"
+    names = [estimate, "Standard error", statistic, "p-value", *_interval_names(fit)]
     return table.set_axis(names, axis=1).reset_index(names=label)
+
+
+def _interval_names(fit: Fit) -> list[str]:
+    return [f"{words.level_text(fit.spec.level)} {side}" for side in ("low", "high")]

@@ -11,6 +11,7 @@ from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
 
 FEW_EVENTS, TOO_FEW_EVENTS = 10, 3
+LEAST_CHANCE = 1e-12  # At zero, one event in a group would make its deviance infinite.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,7 +33,7 @@ def check_binned_residuals(sample: Sample) -> BinnedResiduals:
     fit = sample.fit
     groups = calibration(fit.fitted, fit.design.y, fit.spec.level)
     rows, predicted, observed = (groups[name].to_numpy() for name in ("rows", "predicted", "observed"))
-    predicted = np.clip(predicted, 1e-12, 1 - 1e-12)
+    predicted = np.clip(predicted, LEAST_CHANCE, 1 - LEAST_CHANCE)
     parts = rows * fit.family.deviances(observed, predicted)
     statistic, df, worst = float(parts.sum()), max(len(rows) - 2, 1), parts.argmax()
     p_value = joint_p_value(max(statistic, 0.0), df, np.inf)
@@ -49,7 +50,10 @@ def check_binned_residuals(sample: Sample) -> BinnedResiduals:
 def check_events(fit: Fit) -> Events:
     events = int(fit.design.y.sum())
     events, coefficients = min(events, fit.design.n - events), fit.df_model
-    is_few, is_too_few = (events < least * coefficients for least in (FEW_EVENTS, TOO_FEW_EVENTS))
-    verdicts: tuple[Verdict, ...] = ("ok", "ok", "caution") if fit.spec.firth else ("ok", "caution", "problem")
-    handled = is_few and fit.spec.firth
-    return Events(verdict=verdicts[is_few + is_too_few], handled=handled, events=events, coefficients=coefficients)
+    is_few, is_corrected = events < FEW_EVENTS * coefficients, fit.spec.firth
+    verdict: Verdict = "ok"
+    if events < TOO_FEW_EVENTS * coefficients:
+        verdict = "caution" if is_corrected else "problem"
+    elif is_few and not is_corrected:
+        verdict = "caution"
+    return Events(verdict=verdict, handled=is_few and is_corrected, events=events, coefficients=coefficients)
