@@ -41,5 +41,4 @@ def test_no_code_asks_which_family_it_has():
         is_type_test = isinstance(node, ast.Call) and ast.unparse(node.func) == "isinstance"
         return is_type_test and any(f"{model}fit" in ast.unparse(node.args[1]).lower() for model in MODELS)
 
-    presenting = ["present/model", "present/diagnostics", "present/compare", "present/learn"]
-    assert places(["numerics", "design", "models", "analysis", *presenting], asks) == []
+    assert places(["numerics", "design", "models", "analysis", "present", "ui"], asks) == []

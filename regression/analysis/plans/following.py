@@ -7,12 +7,13 @@ import pandas as pd
 from regression.analysis.plans.plan import Plan, Settings
 from regression.analysis.search.leakage import usual_time
 from regression.design import edits
-from regression.design.columns import Levels, kind_of
+from regression.design.columns import Levels
 from regression.design.design import build_design
 from regression.design.spec import Factor, ModelSpec
 from regression.messages import Note, RegressionError, listing
 from regression.models.fitting import fit_model
 from regression.models.separation import SeparationError
+from regression.reading.table import kind_of
 
 _HOLDS = {"number": "numbers", "date": "dates", "text": "text"}
 

@@ -4,9 +4,9 @@ from typing import Literal
 
 import pandas as pd
 
-from regression.design.columns import kind_of
 from regression.design.spec import ModelSpec
 from regression.reading.preparation import Preparation
+from regression.reading.table import kind_of
 
 TimeChoice = str | Literal[False]  # A column to test on later rows by, or False for random folds.
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from regression.design.columns import codes_of, dates_of, kind_of, level_name, numbers_of
+from regression.design.columns import codes_of, dates_of, level_name, numbers_of
 from regression.messages import counted, listing
 from regression.numerics.arrays import scattered
 from regression.present import style, words
-from regression.reading.table import count_levels
+from regression.reading.table import count_levels, kind_of
 
 MOST_CORRELATED = 25
 CORRELATION_ROWS = 200_000

@@ -57,8 +57,7 @@ def build_report(
 
 def per_row_results(fit: Fit, columns: Sequence[str]) -> pd.DataFrame:
     """These columns of the data and each row's results, under the row's number in the file."""
-    name = fit.spec.response.text() if fit.spec.model == "ols" else f"chance of {fit.design.event}"
-    titles = [f"Fitted {name}", "Residual", "Leverage", "Studentized residual", "Cook's distance"]
+    titles = [fit.wording.fitted, "Residual", "Leverage", "Studentized residual", "Cook's distance"]
     rows = side_by_side(fit.design.data[list(columns)], fit.observations.set_axis(titles, axis=1))
     return rows.reset_index(names="Row in the file", allow_duplicates=True)
 

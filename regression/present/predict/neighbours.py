@@ -5,6 +5,7 @@ import pandas as pd
 from regression.design.columns import column_in, level_name
 from regression.design.design import Design
 from regression.messages import counted
+from regression.models.family import family_named
 from regression.present import words
 from regression.present.tables import ResultTable
 
@@ -13,7 +14,7 @@ def prediction_text(design: Design, k: int, neighbours: pd.DataFrame) -> str:
     value, name = float(neighbours.weight @ neighbours.response), words.outcome_name(design)
     ties = f" Ties for the last place bring in {len(neighbours):,} rows in all." if len(neighbours) > k else ""
     source = f"the {counted(k, 'row')} most like this case"
-    if design.spec.model == "logit":
+    if family_named(design.spec.model).predicts_chances:
         return f"KNN puts the {name} at {words.percent(value)}: its share among {source}.{ties}"
     return f"KNN predicts {words.number(value, 4)} for {name}: the average of {source}.{ties}"
 

@@ -21,7 +21,7 @@ ON_EACH_ROW = ("percent_scale",)  # Codes of the warnings that a prediction can 
 def prediction_text(fit: Fit, predicted: pd.Series) -> tuple[str, list[str]]:
     """A headline and its explanations, for one row of predict(original_units=True)."""
     name, level = fit.spec.response.column, words.level_text(fit.spec.level)
-    is_chance, transform = fit.spec.model == "logit", fit.spec.response.transform
+    is_chance, transform = fit.family.predicts_chances, fit.spec.response.transform
     digits = max(3, words.digits_for(predicted.prediction, (predicted.conf_high - predicted.conf_low) / 2))
 
     def shown(column: str) -> str:
@@ -32,7 +32,7 @@ def prediction_text(fit: Fit, predicted: pd.Series) -> tuple[str, list[str]]:
         lines.append(f"This is a median: half of such cases should be above it. The model is of {transform}({name}).")
     if isnan(predicted.conf_low):
         return headline, lines
-    if not is_chance:
+    if "pred_low" in predicted:
         lines.append(
             f"One such case should have {name} between {shown('pred_low')} and {shown('pred_high')}, "
             f"{level} of the time (prediction interval)."
@@ -67,7 +67,7 @@ def derived_text(row: pd.DataFrame, derived: Sequence[Derived]) -> str:
 
 
 def scored_rows(
-    fit: Fit, cases: pd.DataFrame, original: pd.DataFrame, cutoff: float, warnings: Sequence[Note] = ()
+    fit: Fit, cases: pd.DataFrame, original: pd.DataFrame, cutoff: float | None, warnings: Sequence[Note] = ()
 ) -> tuple[pd.DataFrame, str]:
     """The original columns followed by the predictions, and a sentence on how many there are."""
     predicted = fit.predict(cases, original_units=True)
@@ -80,7 +80,7 @@ def scored_rows(
     titles = {"prediction": f"Predicted {'median ' * bool(fit.spec.response.transform)}{name}", "note": "Note"}
     for prefix, kind in (("conf", "confidence"), ("pred", "prediction")):
         titles |= {f"{prefix}_{side}": f"{level} {kind} {side}" for side in ("low", "high")}
-    if fit.spec.model == "logit":
+    if cutoff is not None:
         classes = (predicted.prediction >= cutoff).map({True: fit.design.event, False: f"not {fit.design.event}"})
         predicted.insert(1, f"Class at cut-off {cutoff:g}", classes.mask(missing))
     summary = f"{int((~missing).sum()):,} of {counted(len(cases), 'row')} got a prediction."

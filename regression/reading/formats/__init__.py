@@ -1,5 +1,1 @@
 """Bytes in each format to a grid of cells."""
-
-from regression.reading.formats.files import load
-
-__all__ = ["load"]

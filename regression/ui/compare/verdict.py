@@ -83,6 +83,8 @@ def _predicted(result: Contest) -> None:
     for method, column in zip(plots.COLOURS, st.columns(2), strict=True):
         with column:
             widgets.chart(plots.predicted_plot(result, method), f"predicted {method}")
-    sample = "" if result.is_yes_no or len(result.actual) <= MOST_POINTS else " A sample of the rows is drawn."
-    dot = "a group of held-out rows with similar chances" if result.is_yes_no else "a held-out row"
+    if result.fit.family.predicts_chances:
+        dot, sample = "a group of held-out rows with similar chances", ""
+    else:
+        dot, sample = "a held-out row", " A sample of the rows is drawn." if len(result.actual) > MOST_POINTS else ""
     text.caption(f"Each dot is {dot}. The nearer the diagonal, the better.{sample}")

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from regression.design.columns import kind_of
 from regression.design.response import outcomes_of
 from regression.messages import RegressionError, row_listing
 from regression.reading.preparation import Derived, Filter, Merge, Preparation
+from regression.reading.table import kind_of
 from regression.ui import editing, text, widgets
 from regression.ui.cache import Data
 

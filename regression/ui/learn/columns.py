@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from regression.analysis.learn.lessons import Pair, pair_of
-from regression.design.columns import kind_of
 from regression.messages import RegressionError
 from regression.reading.read import read_table
+from regression.reading.table import kind_of
 from regression.ui import state, text
 from regression.ui.cache import current_data
 from regression.ui.samples import sample_bytes

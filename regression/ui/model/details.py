@@ -6,7 +6,6 @@ from regression.analysis.model.classification import Roc, calibration, roc
 from regression.analysis.model.importance import importance
 from regression.analysis.model.typical import typical_values
 from regression.models.fit import Fit
-from regression.models.logit import LogitFit
 from regression.present.model import plots, tables
 from regression.present.model.answer import sentences
 from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, findings
@@ -24,7 +23,7 @@ def details(analysis: Analysis) -> None:
         "What matters most": _importance,
         "Fit statistics": lambda _: widgets.table(tables.statistics_table(fit)),
         "Term tests": lambda _: widgets.table(analysis.get(tables.term_table, fit)),
-        **({"Classification": _classification} if isinstance(fit, LogitFit) else {}),
+        **({"Classification": _classification} if fit.family.has_cutoff else {}),
         "Residuals": _residuals,
         "Surface": _surface,
         "Rows": _rows,
@@ -72,7 +71,6 @@ def _importance(analysis: Analysis) -> None:
 
 def _classification(analysis: Analysis) -> None:
     fit = analysis.fit
-    assert isinstance(fit, LogitFit)
     curve = analysis.get(_roc, fit)
     cutoff = cutoff_slider(fit)
     widgets.table(tables.confusion_table(fit, curve.confusion(cutoff)))
@@ -81,13 +79,13 @@ def _classification(analysis: Analysis) -> None:
         meaning = f"AUC {curve.auc:.3f}: how often an event gets a higher chance than a non-event. 0.5 is guessing."
         widgets.chart(plots.roc_plot(curve, cutoff), "roc", meaning)
     with right:
-        groups = calibration(fit.probabilities, fit.design.y, fit.spec.level)
+        groups = calibration(fit.fitted, fit.design.y, fit.spec.level)
         meaning = "Dots near the diagonal mean that the predicted chances can be taken at face value."
         widgets.chart(plots.calibration_plot(groups), "calibration", meaning)
 
 
-def _roc(fit: LogitFit) -> Roc:
-    return roc(fit.probabilities, fit.design.y)
+def _roc(fit: Fit) -> Roc:
+    return roc(fit.fitted, fit.design.y)
 
 
 def _residuals(analysis: Analysis) -> None:

@@ -78,7 +78,7 @@ def _read(data: Data, file: Source, options: Preparation) -> CaseFile:
 
 
 def _show_scored(analysis: Analysis, cases: pd.DataFrame, original: pd.DataFrame, notes: Sequence[Note] = ()) -> None:
-    cutoff = cutoff_slider(analysis.fit) if analysis.fit.spec.model == "logit" else 0.5
+    cutoff = cutoff_slider(analysis.fit) if analysis.fit.family.has_cutoff else None
     scored, summary = predictions.scored_rows(analysis.fit, cases, original, cutoff, notes)
     with st.container(horizontal=True, vertical_alignment="center"):
         text.prose(summary)

@@ -41,7 +41,7 @@ def link_in(parameters: Mapping[str, str]) -> dict[str, str]:
 
 def model_in(link: Mapping[str, str], data: pd.DataFrame) -> ModelSpec:
     from regression.design.columns import column_in
-    from regression.design.edits import natural_model
+    from regression.design.response import natural_model
 
     options: dict[str, Any] = {name: link[name] for name in OPTIONS if name in link}
     options["firth"] = options.get("firth", "").lower() in ("true", "1")

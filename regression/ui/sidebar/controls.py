@@ -8,10 +8,11 @@ import streamlit as st
 
 from regression.analysis.plans.following import level_called
 from regression.design import edits
-from regression.design.columns import column_in, kind_of
+from regression.design.columns import column_in
 from regression.design.response import default_event, outcomes_of
 from regression.design.spec import MOST_COEFFICIENTS, ModelSpec
 from regression.messages import RegressionError, counted, unknown_name
+from regression.reading.table import kind_of
 from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Data, current_data
 from regression.ui.sidebar.forms import predictor_forms
@@ -39,7 +40,7 @@ def sidebar() -> None:
             placeholder="Choose a column",
         )
         if spec:
-            if spec.model == "logit":
+            if spec.takes("event"):
                 _event(data, spec)
             _predictors(data, spec)
             predictor_forms(data, spec)

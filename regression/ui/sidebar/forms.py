@@ -6,9 +6,10 @@ import streamlit as st
 
 from regression.analysis.plans.following import level_called, levels_in_use, plain_model
 from regression.design import edits
-from regression.design.columns import Levels, kind_of
+from regression.design.columns import Levels
 from regression.design.spec import ModelSpec
 from regression.design.toggles import DUMMIES, LOG, SQUARED, Toggle
+from regression.reading.table import kind_of
 from regression.ui import bound, editing, text
 from regression.ui.cache import Data, current_data
 

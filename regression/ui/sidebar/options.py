@@ -2,23 +2,21 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from regression.design import edits
-from regression.design.columns import kind_of
-from regression.design.response import is_two_valued
 from regression.design.spec import Factor, ModelSpec, Transform
 from regression.design.toggles import CENTRED, SQUARE_ROOT, Toggle
+from regression.models.family import families
 from regression.present.words import level_text
+from regression.reading.table import kind_of
 from regression.ui import bound, editing
 from regression.ui.cache import Data
 from regression.ui.sidebar.forms import switch
 
 USUAL_LEVELS = (0.8, 0.9, 0.95, 0.99)
-_MODELS = {"logit": "An S-curve (logistic)", "ols": "A straight line (least squares)"}
 _SCALES = {"": "As it is", "log": "Its log", "sqrt": "Its square root"}
 _ERRORS = {
     "classical": "Equal spread (classical)",
@@ -33,9 +31,9 @@ def model_options(data: Data, spec: ModelSpec) -> None:
     if not folder.open:
         return
     with folder:
-        if spec.model == "logit" or data.of_frame(_is_yes_or_no, spec.response.column):
-            bound.one_of("Kind of model", _MODELS, key="option model", value=spec.model, on_edit=_choose_model)
-        if spec.model == "ols":
+        if len(models := data.of_frame(_models_for, spec.response.column, spec.model)) > 1:
+            bound.one_of("Kind of model", models, key="option model", value=spec.model, on_edit=_choose_model)
+        if spec.takes("transform"):
             scale = spec.response.transform
             bound.one_of("Model the response", _SCALES, key="response scale", value=scale, on_edit=_choose_scale)
         _tick("Include an intercept", spec, "intercept")
@@ -45,11 +43,8 @@ def model_options(data: Data, spec: ModelSpec) -> None:
         _errors(data, spec)
 
 
-def _choose_model(model: Any) -> None:
-    def change(spec: ModelSpec) -> ModelSpec:
-        return replace(spec, model=model, event=None, firth=False, weights=None, response=Factor(spec.response.column))
-
-    editing.change_model(change)
+def _choose_model(model: str) -> None:
+    editing.change_model(lambda spec: edits.with_model(spec, model))
 
 
 def _choose_scale(scale: Transform) -> None:
@@ -99,11 +94,13 @@ def _errors(data: Data, spec: ModelSpec) -> None:
         _choice("Standard errors", spec, "errors", _ERRORS)
     column("Rows come in groups (clustered errors)", "cluster", ("text", "number", "date"), "no", errors="classical")
     column("Time order", "time", ("number", "date"), "the order of the rows")
-    if spec.model == "ols":
+    if spec.takes("weights"):
         column("Count some rows more (weights)", "weights", ("number",), "no")
-    else:
+    if spec.takes("firth"):
         _tick("Keep odds ratios finite (Firth's fit)", spec, "firth")
 
 
-def _is_yes_or_no(frame: pd.DataFrame, column: str) -> bool:
-    return is_two_valued(frame[column])
+def _models_for(frame: pd.DataFrame, response: str, chosen: str) -> dict[str, str]:
+    return {
+        family.name: family.label for family in families() if family.name == chosen or family.suits(frame[response])
+    }

@@ -68,7 +68,7 @@ def _open_sample(name: str, link: dict[str, str]) -> None:
 
 
 def _open_path(path: Path) -> None:
-    from regression.reading.formats import load
+    from regression.reading.formats.files import load
     from regression.ui.data import opening
 
     opening.open_data(source_of(path.name, load(path)))
