@@ -6,7 +6,7 @@ brings in: (x - c)² = x² - 2cx + c² needs x and the constant. The span, and s
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -24,16 +24,18 @@ from regression.numerics.wide import Wide, times_exactly
 
 MOST_LOWER_TERMS = 128
 
-Monomial = frozenset[tuple[Factor, int]]  # Numeric factors with power 1, and their powers.
+Monomial = frozenset[tuple[Measured, int]]  # Columns of numbers, and their powers.
 Cell = frozenset[tuple[str, int]]  # Categories and their levels.
 Combination = dict[int, int]  # Columns and their multiples.
+Powers = dict[Measured, int]
+Lower = list[tuple[Powers, list[Combination]]]  # Monomials, each with a combination for every cell of a run.
 
 
 @dataclass(frozen=True)
 class Basis:
     """Fitted column j is scales[j] times (user's column j + the sum of mixing[i, j] times user's column i)."""
 
-    sources: tuple[Factor, ...]  # What each variable is made from.
+    sources: tuple[Measured, ...]  # What each variable is made from.
     variables: tuple[Variable, ...]
     blocks: tuple[Block, ...]
     scales: Array
@@ -72,85 +74,105 @@ class Basis:
         return np.array(rows, dtype=int), np.array(columns, dtype=int), shares
 
 
+@dataclass(frozen=True)
+class _Run:
+    """One product of numbers, split by a term's cells. A term has several if a kind builds several columns."""
+
+    term: CodedTerm
+    powers: Powers
+    columns: range
+
+    def cells(self) -> Iterator[Cell]:
+        return (frozenset(zip(self.term.chosen, cell, strict=True)) for cell in self.term.cells())
+
+
 def choose_basis(
-    terms: tuple[CodedTerm, ...], measured: Mapping[Factor, Measured], levels: Mapping[str, Levels]
+    terms: tuple[CodedTerm, ...], measured: Mapping[Factor, tuple[Measured, ...]], levels: Mapping[str, Levels]
 ) -> Basis:
-    model = _Columns(terms, levels)
+    runs = [run for term in terms for run in _runs(term, measured)]
+    model = _Combiner(runs, levels)
     categories = {column: place for place, column in enumerate(levels)}
-    variables: dict[tuple[Factor, bool], int] = {}
+    places: dict[tuple[Measured, bool], int] = {}  # Of each variable: a source, shifted or not.
     blocks, scales = [], np.ones(terms[-1].columns.stop)
     mixing: dict[tuple[int, int], Fraction] = {}
-    for term in (term for term in terms if term.columns):
-        powers = _powers(term)
-        shifted: list[Factor] = []
-        lower: list[tuple[dict[Factor, int], list[Combination]]] = []
-        for factor in (factor for factor in powers if measured[factor].shift):
-            if found := model.lower_terms(term, powers, [*shifted, factor]):
-                shifted, lower = [*shifted, factor], found
-        for lowered, combinations in lower:
-            share = prod(comb(k, lowered[f]) * (-measured[f].shift) ** (k - lowered[f]) for f, k in powers.items())
-            for j, combination in zip(term.columns, combinations, strict=True):
-                mixing |= {(i, j): Fraction(share * multiple) for i, multiple in combination.items()}
-
-        used = [variables.setdefault((f, f in shifted), len(variables)) for f, k in powers.items() for _ in range(k)]
-        scales[term.columns] = prod(measured[f].scale(f in shifted) ** k for f, k in powers.items())
-        blocks.append(Block(tuple(used), tuple(categories[c] for c in term.chosen), _cell_columns(term, levels)))
+    for run in (run for run in runs if run.columns):
+        shifted, lower = model.shiftable(run)
+        mixing |= _mixing(run, lower)
+        repeated = [source for source, power in run.powers.items() for _ in range(power)]
+        used = tuple(places.setdefault((source, source in shifted), len(places)) for source in repeated)
+        scales[run.columns] = prod(source.scale(source in shifted) ** power for source, power in run.powers.items())
+        blocks.append(Block(used, tuple(categories[column] for column in run.term.chosen), _cell_columns(run, levels)))
 
     constant = None
     if ones := model.combination(frozenset(), frozenset()):
         constant = np.zeros(len(scales))
         constant[list(ones)] = list(ones.values())
-    made = tuple(measured[factor].variable(is_shifted) for factor, is_shifted in variables)
-    return Basis(tuple(factor for factor, _ in variables), made, tuple(blocks), scales, mixing, constant)
+    variables = tuple(source.variable(is_shifted) for source, is_shifted in places)
+    return Basis(tuple(source for source, _ in places), variables, tuple(blocks), scales, mixing, constant)
 
 
-def base_of(factor: Factor) -> Factor:
-    return factor if factor.power == 1 else replace(factor, power=1)
+def _runs(term: CodedTerm, measured: Mapping[Factor, tuple[Measured, ...]]) -> Iterator[_Run]:
+    cells = prod(map(len, term.chosen.values()))
+    for place, parts in enumerate(term.parts()):
+        powers: Counter[Measured] = Counter()
+        for factor, part in zip(term.widths, parts, strict=True):
+            powers[measured[factor.base][part]] += factor.power
+        yield _Run(term, powers, term.columns[place * cells : (place + 1) * cells])
 
 
-def _powers(term: CodedTerm) -> dict[Factor, int]:
-    powers: Counter[Factor] = Counter()
-    for factor in term.factors:
-        if not factor.categorical:
-            powers[base_of(factor)] += factor.power
-    return powers
+def _mixing(run: _Run, lower: Lower) -> dict[tuple[int, int], Fraction]:
+    """The share of each lower column in the run's own, by the binomial theorem."""
+    mixing: dict[tuple[int, int], Fraction] = {}
+    for lowered, combinations in lower:
+        share = prod(
+            comb(power, lowered[source]) * (-source.shift) ** (power - lowered[source])
+            for source, power in run.powers.items()
+        )
+        for j, combination in zip(run.columns, combinations, strict=True):
+            mixing |= {(i, j): Fraction(share * multiple) for i, multiple in combination.items()}
+    return mixing
 
 
-def _cell_columns(term: CodedTerm, levels: Mapping[str, Levels]) -> Array:
-    if not term.chosen:
-        return np.array(term.columns.start)
-    columns = np.full([len(levels[column].names) for column in term.chosen], -1)
-    shape = [len(chosen) for chosen in term.chosen.values()]
-    columns[np.ix_(*term.chosen.values())] = np.array(term.columns).reshape(shape, order="F")
+def _cell_columns(run: _Run, levels: Mapping[str, Levels]) -> Array:
+    chosen = run.term.chosen
+    if not chosen:
+        return np.array(run.columns.start)
+    columns = np.full([len(levels[column].names) for column in chosen], -1)
+    shape = [len(own) for own in chosen.values()]
+    columns[np.ix_(*chosen.values())] = np.array(run.columns).reshape(shape, order="F")
     return columns
 
 
-def _cells(term: CodedTerm) -> Iterator[Cell]:
-    return (frozenset(zip(term.chosen, cell, strict=True)) for cell in term.cells())
-
-
-class _Columns:
+class _Combiner:
     """Writes a monomial within a cell as a combination of the model's columns, where that is possible."""
 
-    def __init__(self, terms: tuple[CodedTerm, ...], levels: Mapping[str, Levels]) -> None:
+    def __init__(self, runs: list[_Run], levels: Mapping[str, Levels]) -> None:
         self.levels = levels
-        self.terms: dict[Monomial, list[CodedTerm]] = defaultdict(list)
+        self.runs: dict[Monomial, list[_Run]] = defaultdict(list)
         self.columns: dict[Monomial, dict[Cell, int]] = {}
-        for term in terms:
-            self.terms[frozenset(_powers(term).items())].append(term)
+        for run in runs:
+            self.runs[frozenset(run.powers.items())].append(run)
 
-    def lower_terms(
-        self, term: CodedTerm, powers: dict[Factor, int], shifted: list[Factor]
-    ) -> list[tuple[dict[Factor, int], list[Combination]]] | None:
-        """Each lower monomial that centring `shifted` brings in, with a combination for each of the term's cells."""
-        if prod(powers[factor] + 1 for factor in shifted) > MOST_LOWER_TERMS:
+    def shiftable(self, run: _Run) -> tuple[list[Measured], Lower]:
+        """The numbers in a run that can be centred with no change to the span, and what that brings in."""
+        shifted: list[Measured] = []
+        lower: Lower = []
+        for source in (source for source in run.powers if source.shift):
+            if found := self._lower_terms(run, [*shifted, source]):
+                shifted, lower = [*shifted, source], found
+        return shifted, lower
+
+    def _lower_terms(self, run: _Run, shifted: list[Measured]) -> Lower | None:
+        """None if the model lacks one of the monomials that centring `shifted` brings in."""
+        if prod(run.powers[source] + 1 for source in shifted) > MOST_LOWER_TERMS:
             return None
         found = []
-        for exponents in list(product(*(range(powers[factor] + 1) for factor in shifted)))[:-1]:
-            lowered = {**powers, **dict(zip(shifted, exponents, strict=True))}
-            monomial = frozenset((factor, k) for factor, k in lowered.items() if k)
+        *lower_exponents, _own = product(*(range(run.powers[source] + 1) for source in shifted))
+        for exponents in lower_exponents:
+            lowered = {**run.powers, **dict(zip(shifted, exponents, strict=True))}
+            monomial = frozenset((source, power) for source, power in lowered.items() if power)
             combinations = []
-            for cell in _cells(term):
+            for cell in run.cells():
                 if not (combination := self.combination(monomial, cell)):
                     return None
                 combinations.append(combination)
@@ -158,23 +180,25 @@ class _Columns:
         return found
 
     def combination(self, monomial: Monomial, cell: Cell) -> Combination | None:
-        terms = self.terms[monomial]
+        runs = self.runs[monomial]
         if monomial not in self.columns:
-            pairs = [pair for term in terms for pair in zip(_cells(term), term.columns, strict=True)]
+            pairs = [pair for run in runs for pair in zip(run.cells(), run.columns, strict=True)]
             self.columns[monomial] = dict(reversed(pairs))
         if cell in self.columns[monomial]:
             return {self.columns[monomial][cell]: 1}
-        for term in terms:
-            # Levels of a category that all have columns add up to no category at all.
-            others = [column for column in term.chosen if column not in dict(cell)]
-            if all(level in term.chosen.get(column, ()) for column, level in cell) and all(
-                len(term.chosen[column]) == len(self.levels[column].names) for column in others
-            ):
-                return {j: 1 for own, j in zip(_cells(term), term.columns, strict=True) if cell <= own}
+        for run in runs:
+            if self._adds_up_to(run.term, cell):
+                return {j: 1 for own, j in zip(run.cells(), run.columns, strict=True) if cell <= own}
         for column, level in sorted(cell):
             if level == self.levels[column].baseline:
                 return self._baseline_combination(monomial, cell - {(column, level)}, column)
         return None
+
+    def _adds_up_to(self, term: CodedTerm, cell: Cell) -> bool:
+        """Levels of a category that all have columns add up to no category at all."""
+        has_cell = all(level in term.chosen.get(column, ()) for column, level in cell)
+        others = [column for column in term.chosen if column not in dict(cell)]
+        return has_cell and all(len(term.chosen[column]) == len(self.levels[column].names) for column in others)
 
     def _baseline_combination(self, monomial: Monomial, rest: Cell, column: str) -> Combination | None:
         """The baseline is everything less the other levels."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import column_in, kind_of, level_name, numbers_of, recode
+from regression.design.columns import column_in, level_name, numbers_of, recode
 from regression.design.design import Design
-from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
 from regression.numerics.arrays import Array
 from regression.numerics.matrix import ModelMatrix
+from regression.reading.table import kind_of
 
 
 class Remarks:
@@ -47,11 +47,9 @@ def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
         numbers[name] = _numbers_like(design, name, column)
         remarks.add(column.isna().to_numpy(), f"“{name}” is missing.")
         remarks.add(~np.isfinite(numbers[name]) & column.notna().to_numpy(), f"“{name}” is not a {design.kinds[name]}.")
-    for name, transform in dict.fromkeys((f.column, f.transform) for f in design.basis.sources if f.transform):
-        function = FUNCTIONS[transform]
-        remarks.add(
-            function.is_undefined(numbers[name]), f"“{name}” is {function.undefined_for}: it has no {transform}."
-        )
+    for name, kind in dict.fromkeys((f.column, f.kind) for term in design.terms if term.columns for f in term.widths):
+        if undefined := kind.undefined:
+            remarks.add(undefined.at(numbers[name]), f"“{name}” is {undefined.description}: it has no {kind.name}.")
     for name, levels in design.levels.items():
         column = column_in(new, name)
         codes[name] = recode(column, levels.names)

@@ -1,13 +1,14 @@
 """Terms to coefficient columns, with R's dummy coding, order and labels."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
 
 from regression.design.columns import Levels
 from regression.design.spec import MOST_COEFFICIENTS, Factor, Term, too_many_coefficients
+from regression.messages import RegressionError
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,18 +18,33 @@ class CodedTerm:
     factors: Term
     label: str
     chosen: dict[str, list[int]]  # For each category, the levels that get columns.
+    widths: dict[Factor, int]  # For each numeric factor, how many columns its kind builds.
     columns: range
 
+    def parts(self) -> Iterator[tuple[int, ...]]:
+        """Each choice of one column from every numeric factor. It has a run of coefficients, one for each cell."""
+        return _first_fastest([range(width) for width in self.widths.values()])
+
     def cells(self) -> Iterator[tuple[int, ...]]:
-        """Each column's levels, in `chosen`'s order of categories. As in R, the first varies fastest."""
-        return (cell[::-1] for cell in product(*reversed(self.chosen.values())))
+        """Each choice of one level from every category, in `chosen`'s order."""
+        return _first_fastest(list(self.chosen.values()))
 
     def contains(self, other: "CodedTerm") -> bool:
         return set(self.factors) > set(other.factors)
 
 
-def code_terms(terms: tuple[Term, ...], intercept: bool, levels: Mapping[str, Levels]) -> tuple[CodedTerm, ...]:
-    coded = [CodedTerm((), "Intercept", {}, range(1))] if intercept else []
+def _first_fastest(choices: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    """Every combination, in R's order."""
+    return (combination[::-1] for combination in product(*reversed(choices)))
+
+
+def code_terms(
+    terms: tuple[Term, ...], intercept: bool, levels: Mapping[str, Levels], widths: Mapping[Factor, int]
+) -> tuple[CodedTerm, ...]:
+    """`widths` has the number of columns that each numeric factor's base builds."""
+    if not terms and not intercept:
+        raise RegressionError("The model has neither an intercept nor a predictor. Add one of them.")
+    coded = [CodedTerm((), "Intercept", {}, {}, range(1))] if intercept else []
     earlier: set[frozenset[Factor]] = set()
     needs_constant, start = not intercept, int(intercept)
     ordered = sorted(terms, key=len)
@@ -42,12 +58,13 @@ def code_terms(terms: tuple[Term, ...], intercept: bool, levels: Mapping[str, Le
                 drops_baseline = needs_constant = False
             own = levels[factor.column]
             chosen[factor.column] = [i for i in range(len(own.names)) if i != own.baseline or not drops_baseline]
-        width = prod(map(len, chosen.values()))
+        own_widths = {factor: widths[factor.base] for factor in term if not factor.categorical}
+        width = prod(map(len, chosen.values())) * prod(own_widths.values())
         if start + width > MOST_COEFFICIENTS:
             raise too_many_coefficients(
                 f"“{label}” takes it to {start + width:,}. Use fewer terms, or group rare levels as “Other”."
             )
-        coded.append(CodedTerm(term, label, chosen, range(start, start + width)))
+        coded.append(CodedTerm(term, label, chosen, own_widths, range(start, start + width)))
         earlier.add(frozenset(term))
         start += width
     return tuple(coded)
@@ -55,7 +72,7 @@ def code_terms(terms: tuple[Term, ...], intercept: bool, levels: Mapping[str, Le
 
 def coefficient_labels(terms: tuple[CodedTerm, ...], levels: Mapping[str, Levels]) -> list[str]:
     def labels(quoted: bool) -> list[str]:
-        return [_label(term, cell, levels, quoted) for term in terms for cell in term.cells()]
+        return [label for term in terms for label in _labels(term, levels, quoted)]
 
     plain = labels(quoted=False)
     if len(set(plain)) == len(plain):
@@ -65,17 +82,15 @@ def coefficient_labels(terms: tuple[CodedTerm, ...], levels: Mapping[str, Levels
     return [marked if counts[label] > 1 else label for label, marked in zip(plain, labels(quoted=True), strict=True)]
 
 
-def _label(term: CodedTerm, cell: tuple[int, ...], levels: Mapping[str, Levels], quoted: bool) -> str:
-    places = iter(cell)
-    return (
-        ":".join(
-            f"{factor.column}[{levels[factor.column].names[next(places)]}]"
-            if factor.categorical
-            else _text(factor, quoted)
-            for factor in term.factors
-        )
-        or "Intercept"
-    )
+def _labels(term: CodedTerm, levels: Mapping[str, Levels], quoted: bool) -> Iterator[str]:
+    for parts in term.parts():
+        texts = {}
+        for (factor, width), part in zip(term.widths.items(), parts, strict=True):
+            texts[factor] = _text(factor, quoted) if width == 1 else f"{_text(factor, quoted)}[{part + 1}]"
+        for cell in term.cells():
+            names = {column: levels[column].names[level] for column, level in zip(term.chosen, cell, strict=True)}
+            pieces = (f"{f.column}[{names[f.column]}]" if f.categorical else texts[f] for f in term.factors)
+            yield ":".join(pieces) or "Intercept"
 
 
 def _term_labels(terms: list[Term]) -> list[str]:

@@ -1,5 +1,6 @@
 """A DataFrame's columns as plain arrays: numbers, or codes with level names."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,6 +83,11 @@ def level_name(value: object) -> str:
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return str(value.date())
     return str(value)
+
+
+def level_called(name: str, levels: Collection[str]) -> str | None:
+    """The level that a typed name means, if any: "4.0" may stand for "4"."""
+    return next((level for level in (name, name.removesuffix(".0")) if level in levels), None)
 
 
 def answer_of(name: str) -> bool | None:

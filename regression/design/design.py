@@ -7,24 +7,21 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from regression.design.basis import Basis, base_of, choose_basis
+from regression.design.basis import Basis, choose_basis
 from regression.design.coding import CodedTerm, code_terms, coefficient_labels
-from regression.design.columns import Kind, Levels, codes_of, column_in, kind_of, level_name, numbers_of
+from regression.design.columns import Levels, codes_of, column_in, numbers_of
 from regression.design.response import read_response
 from regression.design.rows import choose_rows
-from regression.design.spec import MOST_COEFFICIENTS, Factor, ModelSpec, Term, distinct, too_many_coefficients
+from regression.design.spec import Factor, ModelSpec, distinct
+from regression.design.terms.categories import UnknownBaselineError as UnknownBaselineError
+from regression.design.terms.categories import learn_levels
 from regression.design.variables import Measured, measure
-from regression.messages import Note, RegressionError, unknown_name
+from regression.messages import Note, RegressionError
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.matrix import ModelMatrix
+from regression.reading.table import Kind, kind_of
 
-
-class UnknownBaselineError(RegressionError):
-    def __init__(self, column: str, baseline: str, levels: tuple[str, ...]) -> None:
-        super().__init__(
-            f"The baseline of “{column}” is not in the rows used. {unknown_name('level', baseline, levels)}"
-        )
-        self.column = column
+MEASURED_ROWS = 255  # Enough to tell where a column sits and how far it spreads.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,6 +69,14 @@ class Design:
         """A category's levels on the rows used."""
         return self.matrix.codes[list(self.levels).index(column)][self.rows]
 
+    def undefined_rows(self, factor: Factor) -> Array:
+        """The positions, among the rows used, that rule out this form of the response or of a numeric predictor."""
+        if (undefined := factor.kind.undefined) is None:
+            return np.arange(0)
+        is_response = factor.column == self.spec.response.column
+        values = self.response.raw.values if is_response else self.numbers[factor.column]
+        return np.flatnonzero(undefined.at(values[self.rows]))
+
 
 def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
     # A shallow copy makes pandas copy on write, so the caller's later edits cannot reach our arrays.
@@ -79,7 +84,7 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
     columns = {name: column_in(data, name) for name in spec.columns}
     kinds = {name: kind_of(columns[name]) for name in spec.predictors}
     terms = distinct(tuple(_resolved(factor, kinds[factor.column]) for factor in term) for term in spec.terms)
-    factors = dict.fromkeys(base_of(factor) for term in terms for factor in term)
+    factors = dict.fromkeys(factor.base for term in terms for factor in term)
 
     response = read_response(columns[spec.response.column], spec)
     numbers = {f.column: numbers_of(columns[f.column]) for f in factors if not f.categorical}
@@ -90,20 +95,17 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
 
     levels, codes = {}, []
     for name, (raw_codes, raw_values) in categories.items():
-        levels[name], own = _learn_levels(name, raw_codes, raw_values, rows, dict(spec.baselines).get(name))
+        levels[name], own = learn_levels(name, raw_codes, raw_values, rows, dict(spec.baselines).get(name))
         codes.append(own)
-    coded = _coded(terms, spec.intercept, levels)
 
-    sample = scattered(len(data), 255) if chosen.rows is None else chosen.rows[scattered(len(chosen.rows), 255)]
+    sample = scattered(len(data) if chosen.rows is None else len(chosen.rows), MEASURED_ROWS)
+    if chosen.rows is not None:
+        sample = chosen.rows[sample]
     measured = {f: measure(f, values[f.column], rows, sample) for f in (spec.response, *factors) if not f.categorical}
+    coded = code_terms(terms, spec.intercept, levels, {factor: len(parts) for factor, parts in measured.items()})
     basis = choose_basis(coded, measured, levels)
     p = coded[-1].columns.stop
     matrix = ModelMatrix(basis.variables, tuple(codes), basis.blocks, p, len(data), chosen.rows, basis.constant)
-    notes = chosen.notes + tuple(
-        Note(f"“{name}” is “{own.names[0]}” in every row used, so it cannot explain anything.", warning=True)
-        for name, own in levels.items()
-        if len(own.names) == 1
-    )
     return Design(
         spec=spec,
         data=data,
@@ -113,46 +115,28 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
         terms=coded,
         basis=basis,
         matrix=matrix,
-        response=measured[spec.response],
+        response=measured[spec.response][0],
         event=response.event,
         weights=chosen.weights,
         left_out=chosen.left_out,
-        notes=notes,
+        notes=(*chosen.notes, *_single_level_notes(levels)),
     )
 
 
 def _resolved(factor: Factor, kind: Kind) -> Factor:
     """Text enters as categories, with or without C()."""
-    if kind == "date" and factor.transform:
+    if kind == "date" and factor.kind.needs_zero:
         raise RegressionError(f"{factor.text()} has no meaning: “{factor.column}” holds dates, which have no zero.")
     if kind != "text" or factor.categorical:
         return factor
-    if factor != Factor(factor.column):
+    if not factor.is_plain:
         raise RegressionError(f"{factor.text()} needs numbers, but “{factor.column}” holds text or categories.")
     return replace(factor, categorical=True)
 
 
-def _coded(terms: tuple[Term, ...], intercept: bool, levels: dict[str, Levels]) -> tuple[CodedTerm, ...]:
-    coded = code_terms(terms, intercept, levels)
-    if not coded:
-        raise RegressionError("The model has neither an intercept nor a predictor. Add one of them.")
-    return coded
-
-
-def _learn_levels(
-    name: str, codes: Array, values: pd.Index, rows: slice | Array, baseline: str | None
-) -> tuple[Levels, Array]:
-    """The levels that occur in the rows used, and every row's code among them."""
-    counts = np.bincount(codes[rows], minlength=len(values))
-    present = counts > 0
-    if present.sum() > MOST_COEFFICIENTS:
-        raise too_many_coefficients(
-            f"“{name}” has {present.sum():,} levels. If it is an ID, remove it; otherwise group its rare levels."
-        )
-    names = tuple(map(level_name, values[present].tolist()))
-    if len(set(names)) < len(names):
-        raise RegressionError(f"“{name}” has different values that are written alike. Store it as text.")
-    if baseline is not None and baseline not in names and baseline.removesuffix(".0") not in names:
-        raise UnknownBaselineError(name, baseline, names)
-    place = 0 if baseline is None else names.index(baseline if baseline in names else baseline.removesuffix(".0"))
-    return Levels(names, counts[present], place), codes if present.all() else (present.cumsum() - 1)[codes]
+def _single_level_notes(levels: dict[str, Levels]) -> list[Note]:
+    return [
+        Note(f"“{name}” is “{own.names[0]}” in every row used, so it cannot explain anything.", warning=True)
+        for name, own in levels.items()
+        if len(own.names) == 1
+    ]

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from regression.design.columns import codes_of, column_in, kind_of, level_name
+from regression.design.columns import codes_of, column_in, level_name
 from regression.design.formula import parse_formula
 from regression.design.registry import MODELS
 from regression.design.response import natural_model as natural_model
 from regression.design.spec import Factor, ModelSpec, Term, columns_of, distinct
+from regression.reading.table import count_levels, kind_of
 
 
 def with_model(spec: ModelSpec, model: str) -> ModelSpec:
@@ -26,6 +26,11 @@ def with_model(spec: ModelSpec, model: str) -> ModelSpec:
         event=spec.event if "event" in takes else None,
         firth=spec.firth and "firth" in takes,
     )
+
+
+def with_response_scale(spec: ModelSpec, scale: str) -> ModelSpec:
+    """`scale` is a kind's name, such as "log". "" is the response as it is."""
+    return replace(spec, response=spec.response.rescaled(scale))
 
 
 def with_response(spec: ModelSpec | None, column: str, data: pd.DataFrame) -> ModelSpec:
@@ -108,7 +113,7 @@ def with_each_factor(spec: ModelSpec, column: str, change: Callable[[Factor], Fa
 def without_powers(spec: ModelSpec, column: str) -> ModelSpec:
     """A power on its own, such as x^2, becomes x. Its interactions go."""
     kept = (t for t in spec.terms if len(t) == 1 or all(f.power == 1 for f in t if f.column == column))
-    return with_each_factor(replace(spec, terms=tuple(kept)), column, lambda factor: replace(factor, power=1))
+    return with_each_factor(replace(spec, terms=tuple(kept)), column, lambda factor: factor.base)
 
 
 def in_one_form(spec: ModelSpec, form: Factor) -> ModelSpec:
@@ -117,14 +122,14 @@ def in_one_form(spec: ModelSpec, form: Factor) -> ModelSpec:
 
 
 def _same_form(factor: Factor, other: Factor) -> bool:
-    return replace(factor, power=other.power) == other
+    return factor.base == other.base
 
 
 def as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec:
     """Dummies, with the commonest level as the baseline."""
     codes, values = codes_of(column_in(data, column))
     # Count where the response is known, or the baseline might be a level with no usable row.
-    counts = np.bincount(codes[(codes >= 0) & column_in(data, spec.response.column).notna().to_numpy()])
+    counts = count_levels(codes[column_in(data, spec.response.column).notna().to_numpy()])
     if not len(counts):
         return in_one_form(spec, Factor(column, categorical=True))
     return with_baseline(spec, column, level_name(values[int(counts.argmax())]))
@@ -144,7 +149,7 @@ def interactions(spec: ModelSpec) -> list[tuple[str, ...]]:
 
 def with_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
     """Add the interaction of these predictors, and every lower one that it rests on."""
-    factors = [replace(forms(spec)[column], power=1) for column in columns]
+    factors = [forms(spec)[column].base for column in columns]
     lower = (term for size in range(1, len(factors) + 1) for term in combinations(factors, size))
     return _with_terms(spec, [*spec.terms, *lower])
 

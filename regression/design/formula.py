@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from math import isfinite
 from typing import Any, NamedTuple
 
-from regression.design.spec import MOST_COEFFICIENTS, MOST_POWER, Factor, ModelSpec, Term, quote, too_many_coefficients
+from regression.design.spec import MOST_COEFFICIENTS, Factor, ModelSpec, Term, quote, too_many_coefficients
+from regression.design.terms.power import POWER_RULE, Power
+from regression.design.terms.registry import KINDS, kind_named
 from regression.messages import RegressionError, unknown_name
 
 MOST_CHARACTERS = 100_000
@@ -20,7 +22,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _NUMBER = re.compile(r"\d+\.?\d*|\.\d+")
-_FUNCTIONS = ("log", "sqrt", "center", "C", "I")
+_AS_IS = "I"  # R's wrapper for a power. It changes nothing here.
 
 # An ordered set of terms, each a set of factors by their place in the text.
 Terms = dict[frozenset[int], None]
@@ -61,7 +63,7 @@ class _Parser:
         if not any(token[:2] == ("symbol", "~") for token in self.ahead):
             raise RegressionError("A formula needs a ~ between the response and the predictors, as in “y ~ x”.")
         response = self.factor()
-        if response != Factor(response.column, response.transform):
+        if response.centred or response.is_power or response.kind != response.scale:
             raise RegressionError("The response must be a column, its log() or its sqrt().")
         self.reserved.add(response.column)
         self.expect("~")
@@ -138,27 +140,35 @@ class _Parser:
         factor = self.call(token) if is_call else Factor(self.column(token))
         if not self.take("^", "**"):
             return factor
-        power = self.ahead[-1]
-        if factor.categorical or factor.power > 1 or power.value not in map(str, range(1, MOST_POWER + 1)):
-            raise self.fault(f"a power must be a whole number from 1 to {MOST_POWER}, on a numeric column")
-        self.ahead.pop()
-        return replace(factor, power=int(power.value))
+        exponent = self.ahead[-1]
+        if (raised := Power.read(self, factor.column).around(factor)) is None:
+            raise self.fault(POWER_RULE, exponent)
+        return raised
 
     def call(self, name: Token) -> Factor:
-        if name.value not in _FUNCTIONS:
-            raise self.fault(f"“{name.value}” is not one of the functions log, sqrt, center, C and I", name)
+        if name.value != _AS_IS and name.value not in KINDS:
+            functions = ", ".join(filter(None, KINDS))
+            raise self.fault(f"“{name.value}” is not one of the functions {functions} and {_AS_IS}", name)
         self.descend()
         inner = self.factor()
-        if name.value == "C" and self.take(","):
-            self.baseline(inner.column)
+        kind = None if name.value == _AS_IS else kind_named(name.value).read(self, inner.column)
         self.ascend(f"{name.value}() takes one column and no arithmetic; make a new column for that")
-        if name.value == "I":
+        if kind is None:
             return inner
-        if inner != Factor(inner.column, inner.transform if name.value == "center" else ""):
+        if (factor := kind.around(inner)) is None:
             raise self.fault(f"{name.value}() cannot be applied to {inner.text(quoted=True)}", name)
-        if name.value in ("C", "center"):
-            return replace(inner, categorical=name.value == "C", centred=name.value == "center")
-        return replace(inner, transform="log" if name.value == "log" else "sqrt")
+        return factor
+
+    def number(self) -> float:
+        sign, token = self.take("-"), self.ahead[-1]
+        if token.kind != "word" or not _NUMBER.fullmatch(token.value) or not isfinite(float(token.value)):
+            raise self.fault("expected a number")
+        return float(sign + self.ahead.pop().value)
+
+    def whole_number(self, least: int, most: int, problem: str = "") -> int:
+        if self.ahead[-1].value not in map(str, range(least, most + 1)):
+            raise self.fault(problem or f"expected a whole number from {least} to {most}")
+        return int(self.ahead.pop().value)
 
     def baseline(self, column: str) -> None:
         if self.ahead[-1][:2] != ("word", "baseline"):

@@ -6,11 +6,15 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import answer_of, are_yes_and_no, codes_of, kind_of, level_name, numbers_of, recode
+from regression.design.columns import answer_of, are_yes_and_no, codes_of, level_name, numbers_of, recode
 from regression.design.registry import DEFAULT_MODEL, MODELS
 from regression.design.spec import ModelSpec
 from regression.messages import RegressionError, listing, unknown_name
 from regression.numerics.arrays import Array, scattered
+from regression.reading.table import count_levels, kind_of
+
+# More values than this in a few rows cannot all be spellings of yes and no.
+GLANCED_ROWS, MOST_SPELLINGS = 100, 8
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class ResponseRules(Protocol):
 
 def read_response(column: pd.Series, spec: ModelSpec) -> Response:
     response = _rules(spec.model).read_response(column, spec)
-    if spec.response.transform and not spec.takes("transform"):
+    if spec.response.is_transformed and not spec.takes("transform"):
         raise RegressionError(
             f"{spec.response.text()} cannot be used for {MODELS[spec.model].outcome}. Use “{column.name}” as it is."
         )
@@ -47,7 +51,7 @@ def _rules(model: str) -> ResponseRules:
 
 
 def refuse_transform(column: pd.Series, spec: ModelSpec) -> None:
-    if spec.response.transform:
+    if spec.response.is_transformed:
         raise RegressionError(f"{spec.response.text()} needs numbers, but “{column.name}” is taken as yes/no or text.")
 
 
@@ -73,12 +77,12 @@ def read_events(column: pd.Series, spec: ModelSpec) -> Response:
 def outcomes_of(column: pd.Series) -> tuple[str, ...]:
     """The names of the values that occur, in order."""
     codes, values = codes_of(column)
-    return tuple(map(level_name, values[np.flatnonzero(np.bincount(codes[codes >= 0]))]))
+    return tuple(map(level_name, values[np.flatnonzero(count_levels(codes))]))
 
 
 def is_two_valued(column: pd.Series) -> bool:
     # A few rows settle it for most columns, without sorting millions of numbers.
-    if len(outcomes_of(column.iloc[scattered(len(column), 100)])) > 8:
+    if len(outcomes_of(column.iloc[scattered(len(column), GLANCED_ROWS)])) > MOST_SPELLINGS:
         return False
     names = outcomes_of(column)
     return len(names) == 2 or (len(names) > 2 and are_yes_and_no(names))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import kind_of, numbers_of
+from regression.design.columns import numbers_of
 from regression.design.spec import Factor, ModelSpec
-from regression.design.variables import FUNCTIONS
 from regression.messages import Note, RegressionError, counted, listing, row_listing
 from regression.numerics.arrays import Array
+from regression.reading.table import kind_of
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def choose_rows(
     if not used.any():
         blanks = [f"“{name}” lacks {len(lacking):,}" for name, lacking in left_out.items()]
         raise RegressionError(f"None of the {len(index):,} rows has every value the model needs: {listing(blanks)}.")
-    for factor in dict.fromkeys(f for term in ((spec.response,), *spec.terms) for f in term if f.transform):
+    for factor in dict.fromkeys(f for term in ((spec.response,), *spec.terms) for f in term if f.is_transformed):
         _require_domain(factor, numbers[factor.column], used, index)
     rows = np.flatnonzero(used) if left_out else None
     return ChosenRows(rows, weights[used] if weights is not None else None, left_out, tuple(notes))
@@ -72,9 +72,9 @@ def _weights(column: pd.Series) -> Array:
 
 
 def _require_domain(factor: Factor, values: Array, used: Array, index: pd.Index) -> None:
-    function = FUNCTIONS[factor.transform]
-    if (undefined := function.is_undefined(values) & used).any():
+    name, undefined = factor.column, factor.kind.undefined
+    if undefined and (faulty := undefined.at(values) & used).any():
         raise RegressionError(
-            f"{factor.transform}({factor.column}) does not exist where “{factor.column}” is {function.undefined_for}: "
-            f"{row_listing(index[undefined])}. Use the column as it is, or filter those rows out."
+            f"{factor.kind.label(name)} does not exist where “{name}” is {undefined.description}: "
+            f"{row_listing(index[faulty])}. Use the column as it is, or filter those rows out."
         )

@@ -2,35 +2,112 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from regression.design.registry import DEFAULT_MODEL, MODELS, Option, models_taking
+from regression.design.terms.centre import Centre
+from regression.design.terms.kind import Scale, Steps, TermKind
+from regression.design.terms.power import MOST_POWER as MOST_POWER
+from regression.design.terms.power import Power
+from regression.design.terms.registry import kind_named
 from regression.messages import RegressionError, unknown_name
+
+if TYPE_CHECKING:
+    from regression.numerics.arrays import Array
 
 Transform = Literal["", "log", "sqrt"]
 Errors = Literal["classical", "HC1", "HC3", "newey-west"]
 
-MOST_POWER = 10
 MOST_COEFFICIENTS = 5_000
 
 
 @dataclass(frozen=True)
 class Factor:
-    """One column as it enters a term: as categories, or as center(transform(column))^power."""
+    """One column as it enters a term: as categories, or as center(transform(column, *arguments))^power.
+
+    Only design/ reads transform, arguments, centred and power. Other layers ask the questions below.
+    """
 
     column: str
-    transform: Transform = ""
+    transform: str = ""  # A kind's name.
     centred: bool = False
     power: int = 1
     categorical: bool = False
+    arguments: tuple[float, ...] = ()
+
+    @property
+    def kind(self) -> TermKind:
+        """What is made of the column, before any centring or power."""
+        return kind_named("C" if self.categorical else self.transform)(*self.arguments)
+
+    @property
+    def scale(self) -> Scale:
+        """The one rising function through which the column enters, if there is one; else the column as it is."""
+        kind = self.kind
+        return kind if isinstance(kind, Scale) else Factor(self.column).scale
+
+    @property
+    def steps(self) -> Steps:
+        return Steps.TURNING if self.is_power else self.kind.steps
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is written as a bare column."""
+        return self == Factor(self.column)
+
+    @property
+    def is_transformed(self) -> bool:
+        """Whether its numbers go through a function, such as a log, and so leave their own units."""
+        return bool(self.transform)
+
+    @property
+    def is_power(self) -> bool:
+        """Whether it rests on a lower form."""
+        return self.power > 1
+
+    @property
+    def can_be_squared(self) -> bool:
+        return self.kind.takes_powers and not self.is_power
+
+    @property
+    def base(self) -> "Factor":
+        """Its lowest form."""
+        return replace(self, power=1) if self.is_power else self
+
+    def raised(self, by: int = 1) -> "Factor":
+        """A more flexible form, or itself if it has none."""
+        return replace(self, power=min(self.power + by, MOST_POWER)) if self.kind.takes_powers else self
+
+    def lowered(self) -> "Factor":
+        """The next simpler form, or itself if it has none."""
+        return replace(self, power=max(self.power - 1, 1))
+
+    def rescaled(self, scale: str) -> "Factor":
+        """Through the kind of this name, such as "log", in place of its own. "" is the column as it is."""
+        return replace(self, transform=scale, arguments=(), categorical=False)
+
+    def next_column(self, values: "Array") -> "Array":
+        """What a bend beyond this form adds, given the values on its scale."""
+        product = values
+        for _ in range(self.power):
+            product = product * values
+        return product
+
+    def passes_through(self, points: int) -> bool:
+        """Whether, with its lower forms, it is sure to fit any heights at this many distinct values."""
+        return points <= self.power + 1
 
     def text(self, quoted: bool = False) -> str:
         """As formula text when quoted, else as a label."""
-        text = quote(self.column) if quoted else self.column
-        for function in (self.transform, self.centred and "center", quoted and self.categorical and "C"):
-            text = f"{function}({text})" if function else text
-        return text if self.power == 1 else f"{text}^{self.power}"
+        text = self.kind.write(quote(self.column)) if quoted else self.kind.label(self.column)
+        if self.centred:
+            text = Centre().write(text)
+        return Power(self.power).write(text) if self.is_power else text
+
+    def bend_text(self, subject: str) -> str:
+        """What this form has beyond its lowest, in words: "the square of x"."""
+        return f"the square of {subject}" if self.power == 2 else f"powers of {subject} up to {self.power}"
 
 
 Term = tuple[Factor, ...]

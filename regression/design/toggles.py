@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from regression.design import edits
-from regression.design.spec import Factor, ModelSpec, Transform
+from regression.design.spec import Factor, ModelSpec
 
 
 @dataclass(frozen=True)
@@ -21,28 +21,30 @@ class Toggle:
 
 
 def _as_number(spec: ModelSpec, column: str) -> Factor:
-    return replace(edits.forms(spec)[column], categorical=False)
+    """The predictor's form if that can take a power, else the column as it is."""
+    form = edits.forms(spec)[column]
+    return form if form.kind.takes_powers else Factor(column)
 
 
-def _transform(label: str, name: Transform) -> Toggle:
+def _transform(label: str, name: str) -> Toggle:
     def without(factor: Factor) -> Factor:
-        return replace(factor, transform="") if factor.transform == name else factor
+        return factor.rescaled("") if factor.transform == name else factor
 
     return Toggle(
         label,
         lambda factor: factor.transform == name,
-        lambda spec, column, _: edits.with_form(spec, replace(_as_number(spec, column), transform=name)),
+        lambda spec, column, _: edits.with_form(spec, _as_number(spec, column).rescaled(name)),
         lambda spec, column: edits.with_each_factor(spec, column, without),
     )
 
 
 def _centred(spec: ModelSpec, column: str, centred: bool) -> ModelSpec:
-    return edits.with_each_factor(spec, column, lambda own: own if own.categorical else replace(own, centred=centred))
+    return edits.with_each_factor(spec, column, lambda own: replace(own, centred=centred and own.kind.takes_powers))
 
 
 SQUARED = Toggle(
     "Squared",
-    lambda factor: factor.power > 1,
+    lambda factor: factor.is_power,
     lambda spec, column, _: edits.with_form(spec, replace(_as_number(spec, column), power=2)),
     edits.without_powers,
 )

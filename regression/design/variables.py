@@ -9,6 +9,8 @@ from math import frexp, ldexp
 import numpy as np
 
 from regression.design.spec import Factor
+from regression.design.terms.centre import Centre
+from regression.design.terms.kind import NumericKind, Part
 from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.matrix import Variable
 
@@ -16,20 +18,24 @@ from regression.numerics.matrix import Variable
 @dataclass(frozen=True)
 class Function:
     apply: Callable[[Array], Array]
-    inverse: Callable[[Array], Array]
-    slope: Callable[[Array], Array]
     is_undefined: Callable[[Array], Array]
-    undefined_for: str
 
 
-FUNCTIONS = {
-    "log": Function(np.log, np.exp, np.reciprocal, lambda x: x <= 0, "zero or negative"),
-    "sqrt": Function(np.sqrt, lambda y: np.maximum(y, 0) ** 2, lambda x: 0.5 / np.sqrt(x), lambda x: x < 0, "negative"),
-}
+FUNCTIONS = {"log": Function(np.log, lambda x: x <= 0), "sqrt": Function(np.sqrt, lambda x: x < 0)}
+
+SCALE_STEP = 32  # Scales are whole powers of 2^32.
+MOST_SCALE_EXPONENT = 992  # The last such power that a float holds.
+# A sample that spreads less than this share of its size may have missed the few rows that differ.
+NEARLY_CONSTANT = 1e-4
+SINGLE_ROUNDING, DOUBLE_ROUNDING = 2.0**-24, 2.0**-51  # As shares of a value.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Measured:
+    """One of the columns that a factor builds. Each is made once for a design, and is known by its identity."""
+
+    column: str
+    slope: Callable[[Array], Array]
     raw: Variable
     origin: float  # What the user's own factor subtracts: the mean under center(), else zero.
     middle: float
@@ -42,27 +48,35 @@ class Measured:
 
     def scale(self, shifted: bool) -> float:
         """A power of two that keeps high powers from overflowing. It is 1, and costs nothing, for everyday sizes."""
-        return ldexp(1.0, min(-32 * round(frexp(self._size(shifted))[1] / 32), 992))
+        exponent = frexp(self._size(shifted))[1]
+        return ldexp(1.0, min(-SCALE_STEP * round(exponent / SCALE_STEP), MOST_SCALE_EXPONENT))
 
     def variable(self, shifted: bool) -> Variable:
         size = self._size(shifted)
-        centre, rounding = self.middle if shifted else self.origin, self.last_digit / size if size else 0.0
+        centre = self.middle if shifted else self.origin
+        rounding = self.last_digit / size if size else 0.0
         return Variable(self.raw.values, self.raw.transform, centre, self.scale(shifted), rounding)
 
     def _size(self, shifted: bool) -> float:
         return self.spread if shifted else max(self.spread, abs(self.middle - self.origin))
 
 
-def measure(factor: Factor, values: Array, rows: slice | Array, sample: Array) -> Measured:
-    """`rows` are the rows used, and `sample` a few of them."""
-    raw = Variable(values, FUNCTIONS[factor.transform].apply if factor.transform else None)
+def measure(factor: Factor, values: Array, rows: slice | Array, sample: Array) -> tuple[Measured, ...]:
+    """Each column that the factor's kind learns to build. `rows` are the rows used, and `sample` a few of them."""
+    kind = factor.kind
+    assert isinstance(kind, NumericKind)
+    return tuple(_measure_part(factor, part, values, rows, sample) for part in kind.learn(values, rows))
+
+
+def _measure_part(factor: Factor, part: Part, values: Array, rows: slice | Array, sample: Array) -> Measured:
+    raw = Variable(values, part.build)
     seen = np.sort(raw.uncentred(sample)).astype(np.float64, copy=False)
-    origin = float(np.mean(raw.uncentred(rows), dtype=np.float64)) if factor.centred else 0.0
+    origin = Centre().learn_origin(raw.uncentred(rows)) if factor.centred else 0.0
     # A median is near the mean in units of the spread, and an actual value: constants centre to exact zeros.
     middle = float(seen[len(seen) // 2])
     spread = root_mean_square(seen - middle)
-    if spread <= 1e-4 * abs(middle):
+    if spread <= NEARLY_CONSTANT * abs(middle):
         spread = root_mean_square(raw.uncentred(rows).astype(np.float64, copy=False) - middle)
-    digit = 2.0**-24 if values.dtype == np.float32 else 2.0**-51
-    size = abs(middle) + spread + (factor.transform == "log")
-    return Measured(raw, origin, middle, spread, digit * size)
+    rounding = SINGLE_ROUNDING if values.dtype == np.float32 else DOUBLE_ROUNDING
+    size = abs(middle) + spread + part.rounding_floor
+    return Measured(factor.column, part.slope, raw, origin, middle, spread, rounding * size)

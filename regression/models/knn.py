@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regression.design.cases import Cases, encode_cases
-from regression.design.columns import column_in, kind_of, level_name
+from regression.design.columns import column_in, level_name
 from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
 from regression.messages import Note, RegressionError, counted, listing
@@ -17,6 +17,7 @@ from regression.models.prediction import as_frame
 from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.neighbours.nearest import neighbour_means, neighbour_shares
 from regression.numerics.neighbours.space import Points
+from regression.reading.table import kind_of
 
 # Two random rows differ in a standardised number by 2 on average, in squared distance. So do any two levels.
 LEVEL_MISMATCH = 2.0

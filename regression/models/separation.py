@@ -4,6 +4,7 @@ import numpy as np
 
 from regression.design.coding import CodedTerm
 from regression.design.design import Design
+from regression.design.terms.kind import Steps
 from regression.messages import RegressionError, listing
 from regression.numerics.arrays import Array
 
@@ -45,7 +46,7 @@ def _pure_levels(design: Design, term: CodedTerm) -> str:
 
 def _threshold(design: Design, term: CodedTerm) -> str:
     factor = term.factors[0]
-    if factor.categorical or factor.power > 1 or design.basis.constant is None:
+    if factor.steps is Steps.TURNING or design.basis.constant is None:
         return ""
     values = design.numbers[factor.column][design.rows]
     events, others = values[design.y == 1], values[design.y == 0]

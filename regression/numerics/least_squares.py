@@ -98,7 +98,7 @@ def _solve_plainly(augmented: ModelMatrix, weigh: Weigher | None, step_only: boo
     lengths = _lengths(gram)
     sizes = _Sizes(lengths, lengths * _relative_rounding(augmented), np.ones(p + 2))
     kept = gram.diagonal()[:p] > 0
-    apart = _largest_category(augmented)[:p][kept]
+    apart = augmented.widest_category[:p][kept]
     inner = inverse_root(_among(gram, kept), sizes.rounding[:p][kept], MOST_LOSS, apart=apart if apart.any() else None)
     if inner is None:
         return None
@@ -211,13 +211,6 @@ def _solution(span: Span, found: _Regressions, gram: Numbers, sizes: _Sizes) -> 
         centred_tss=float(spread / rounded(total_weight) / sizes.scale[RESPONSE] ** 2),
         total_weight=float(sizes.lengths[CONSTANT] ** 2),
     )
-
-
-def _largest_category(matrix: ModelMatrix) -> Array:
-    """Marks the columns of the widest block that is kept as codes, if there is one."""
-    marked, widest = np.zeros(matrix.p, dtype=bool), max(matrix.blocks, key=lambda block: len(block.filled))
-    marked[widest.filled] = not widest.is_dense
-    return marked
 
 
 def _relative_rounding(matrix: ModelMatrix) -> Array:

@@ -142,6 +142,12 @@ class ModelMatrix:
         blocks = (replace(block, columns=np.where(gone[block.columns], -1, block.columns)) for block in self.blocks)
         return replace(self, blocks=tuple(block for block in blocks if len(block.filled)))
 
+    def only(self, blocks: Sequence[Block]) -> "ModelMatrix":
+        """With these blocks alone, and none of the variables that they do not need."""
+        needed = sorted({variable for block in blocks for variable in block.variables})
+        renumbered = tuple(replace(block, variables=tuple(map(needed.index, block.variables))) for block in blocks)
+        return replace(self, variables=tuple(self.variables[i] for i in needed), blocks=renumbered)
+
     def beside(self, variable: Variable) -> "ModelMatrix":
         """With two more columns: the constant, then this variable, which is the last dense one."""
         added = Block((), (), np.array(self.p)), Block((len(self.variables),), (), np.array(self.p + 1))

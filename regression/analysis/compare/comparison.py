@@ -12,7 +12,6 @@ from regression.analysis.compare.folds import Split, Time, shared_positions, spl
 from regression.analysis.compare.held_out import actual_at, errors_on, sample_size
 from regression.analysis.compare.nesting import nested_test
 from regression.design.registry import MODELS, model_names
-from regression.design.variables import FUNCTIONS
 from regression.messages import Note, RegressionError, counted, listing
 from regression.models.fit import Fit
 from regression.models.fitting import refit
@@ -110,7 +109,7 @@ def _require_one_response(named: dict[str, Fit], positions: list[Array]) -> None
 
 
 def _statistics(named: dict[str, Fit], notes: list[Note]) -> pd.DataFrame:
-    is_mixed = len({fit.spec.response.transform for fit in named.values()}) > 1
+    is_mixed = len({fit.spec.response.scale for fit in named.values()}) > 1
     columns = {}
     for name, fit in named.items():
         keys = ("n", "df_residual", *fit.family.compared, "log_likelihood", "aic", "bic")
@@ -140,10 +139,9 @@ def _statistics(named: dict[str, Fit], notes: list[Note]) -> pd.DataFrame:
 
 def _log_jacobian(fit: Fit) -> float:
     """Added to the log-likelihood of log(y) or sqrt(y), it gives that of y."""
-    if not fit.spec.response.transform:
-        return 0.0
-    actual = actual_at(fit.design, np.arange(fit.design.n))
-    return float(np.log(FUNCTIONS[fit.spec.response.transform].slope(actual)).sum()) if actual.all() else np.nan
+    with np.errstate(divide="ignore"):
+        total = float(np.log(fit.spec.response.scale.slope(actual_at(fit.design, np.arange(fit.design.n)))).sum())
+    return total if np.isfinite(total) else np.nan  # A square root is infinitely steep at zero.
 
 
 def _coding_notes(named: dict[str, Fit]) -> list[Note]:

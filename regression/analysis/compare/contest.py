@@ -149,7 +149,7 @@ def _notes(fit: Fit, regression: HeldOut) -> list[Note]:
         )
     if regression.penalised:
         texts.append(f"Outcomes were separated in {counted(regression.penalised, 'fold')}, where Firth's fit was used.")
-    if spec.response.transform:
+    if spec.response.is_transformed:
         texts.append(
             f"Scores are in the units of “{spec.response.column}”. The regression's predictions were turned back from "
             f"{spec.response.text()} and adjusted to average right on the training rows."

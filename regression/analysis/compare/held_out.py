@@ -9,7 +9,6 @@ from regression.analysis.compare.folds import Split, Time, shared_positions, spl
 from regression.design.cases import encode_cases
 from regression.design.design import Design
 from regression.design.spec import Term, columns_of
-from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import refit
@@ -132,12 +131,9 @@ def trained_on(fit: Fit, train: Array, terms: tuple[Term, ...] | None = None) ->
 
 def _expected(trained: Fit, linear: Array) -> Array:
     """Undoing a log or square root gives a median, which runs low. Squared error calls for the mean."""
-    design, transform = trained.design, trained.spec.response.transform
-    if not transform:
+    design, response = trained.design, trained.spec.response
+    if not response.is_transformed:
         return trained.family.mean(linear)
-    inverse, everywhere = FUNCTIONS[transform].inverse, np.arange(design.n)
-    fitted = np.mean(inverse(trained.fitted) * weights_at(design, everywhere))
-    if transform == "sqrt":
-        return np.asarray(inverse(linear) + (mean_at(design, everywhere) - fitted))
-    # A wild extrapolation should lose by a huge margin, not by an overflow.
-    return np.asarray(inverse(np.minimum(linear, design.y.max() + 100)) * (mean_at(design, everywhere) / fitted))
+    everywhere = np.arange(design.n)
+    fitted_mean = np.mean(response.scale.inverse(trained.fitted) * weights_at(design, everywhere))
+    return response.scale.as_means(linear, fitted_mean, mean_at(design, everywhere), design.y.max())

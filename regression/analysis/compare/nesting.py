@@ -40,7 +40,7 @@ def nested_test(smaller: Fit, larger: Fit, order: Array) -> NestedTest | None:
 
 def _is_within(smaller: Fit, larger: Fit, order: Array) -> bool:
     """A random mix of the smaller model's columns lies in the larger's span only if all of them do."""
-    if smaller.spec.response.transform != larger.spec.response.transform:
+    if smaller.spec.response.scale != larger.spec.response.scale:
         return False
     if not np.allclose(weights_at(smaller.design, order), weights_at(larger.design, np.arange(len(order)))):
         return False

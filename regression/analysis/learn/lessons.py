@@ -6,13 +6,14 @@ from math import floor, log10
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import column_in, dates_of, kind_of, level_name, numbers_of
+from regression.design.columns import column_in, dates_of, level_name, numbers_of
 from regression.design.design import Design, build_design
 from regression.design.spec import Factor, ModelSpec
 from regression.messages import RegressionError, counted
 from regression.models.families.ols import OlsStatistics, fit_ols
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.descent import ErrorSurface, Path, descent_path, error_surface, newton_path
+from regression.reading.table import kind_of
 
 MOST_DOTS, MOST_MARKED = 500, 24
 # Beyond these, the sums of squares that the lessons show would not fit in a float.

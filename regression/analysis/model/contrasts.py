@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from regression.analysis.model.curves import MOST_LEVELS_ALONG, linear_at
-from regression.analysis.model.effects import slope_matrix
 from regression.analysis.model.typical import Case, Typical, Value
 from regression.design.cases import encode_cases
+from regression.design.slopes import slope_matrix, steps_in
 from regression.design.spec import columns_of
-from regression.design.variables import FUNCTIONS
+from regression.design.terms.kind import Steps
 from regression.models.hypotheses import joint_test
 from regression.numerics.arrays import Array
 
@@ -68,7 +68,7 @@ def tell(typical: Typical, column: str) -> Story:
 
 def depends_on_held_values(typical: Typical) -> bool:
     """Whether a change depends on where the other predictors stand, even with no interaction."""
-    return not typical.fit.family.is_linear or typical.fit.spec.response.transform == "sqrt"
+    return not typical.fit.family.is_linear or typical.fit.spec.response.steps is Steps.UNEVEN
 
 
 def shows_extremes_only(typical: Typical, column: str) -> bool:
@@ -88,15 +88,13 @@ def _moves(typical: Typical, column: str, context: Case) -> Iterator[tuple[Move,
             others = list(dict.fromkeys(ranked[:1] + ranked[-1:]))
         yield from (("level", baseline, name) for name in others)
         return
-    spread = typical.spreads[column]
-    own = [[f for f in term.factors if f.column == column] for term in design.terms]
-    transforms = {factor.transform for factors in own for factor in factors}
-    if len(transforms) > 1 or any(sum(factor.power for factor in factors) > 1 for factors in own):
+    spread, steps = typical.spreads[column], steps_in(design, column)
+    if steps is Steps.TURNING:
         step = spread.step if spread.step <= max((spread.high - spread.low) / 5, 1) else spread.step / 10
         yield from (("local", start, start + step) for start in dict.fromkeys((spread.low, spread.high - step)))
-    elif depends_on_held_values(typical) or transforms == {"sqrt"}:
+    elif depends_on_held_values(typical) or steps is Steps.UNEVEN:
         yield "range", spread.low, spread.high
-    elif transforms == {"log"}:
+    elif steps is Steps.PERCENT:
         yield "percent", spread.middle, spread.middle * (1 + PERCENT_MORE / 100)
     else:
         yield "step", spread.middle, spread.middle + spread.step
@@ -114,17 +112,17 @@ def _contrasts(typical: Typical, column: str, pairs: Sequence[tuple[Move, Value,
         rows[cases.rows] = sparse.vstack([c.as_sparse(cases.matrix.p) for c in cases.matrix.chunks()]).toarray()
         linear[cases.rows] = fit.linear(cases.matrix)
     means, slopes = fit.family.mean(linear), fit.family.slopes(linear)[0]
-    transform = fit.spec.response.transform
-    if transform == "sqrt":
-        means, slopes = FUNCTIONS["sqrt"].inverse(means), 2 * np.maximum(means, 0)
+    scale = fit.spec.response.scale
+    if scale.steps is Steps.UNEVEN:
+        means, slopes = scale.inverse(means), slopes * scale.inverse_slope(means)
     gradients = rows * slopes[:, None]
     # Without the constant, a large response cancels no digits.
     compared = means if depends_on_held_values(typical) else fit.linear_change(rows)
     table = fit.infer(compared[count:] - compared[:count], gradients[count:] - gradients[:count])
     numbers = table[["estimate", "conf_low", "conf_high"]].to_numpy()
-    if transform == "log":
+    if scale.steps is Steps.PERCENT:
         with np.errstate(over="ignore"):
-            means, numbers = np.exp(means), 100 * np.expm1(numbers)
+            means, numbers = scale.inverse(means), 100 * np.expm1(numbers)
     elif fit.family.predicts_chances:
         means, numbers = 100 * means, np.clip(100 * numbers, -100, 100)
     values = np.column_stack([means[:count], means[count:], numbers]).tolist()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from regression.analysis.model.typical import Typical, Value
 from regression.design.cases import encode_cases
-from regression.design.variables import FUNCTIONS
+from regression.design.edits import factors_of
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array, scattered
 
@@ -131,15 +131,14 @@ def _mean_at(fit: Fit, frame: pd.DataFrame) -> Array:
 
 
 def own_units(fit: Fit, values: Array) -> Array:
-    transform = fit.spec.response.transform
     with np.errstate(over="ignore"):
-        return FUNCTIONS[transform].inverse(values) if transform else values
+        return fit.spec.response.scale.inverse(values)
 
 
 def _grid(typical: Typical, column: str) -> Array:
     low, high = typical.extent(column)
     grid = np.linspace(low, high, GRID)
-    if any(source.column == column and source.transform for source in typical.fit.design.basis.sources):
+    if any(factor.is_transformed for factor in factors_of(typical.fit.spec, column)):
         # A log or square root bends most near the low end.
         return np.union1d(grid, low + (high - low) * np.geomspace(1e-4, 0.2, GRID // 2))
     return grid

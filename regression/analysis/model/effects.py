@@ -5,11 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from regression.design.design import Design
-from regression.design.variables import FUNCTIONS
+from regression.design.slopes import slope_matrix
 from regression.models.fit import Fit, require_regression
 from regression.numerics.arrays import Array
-from regression.numerics.matrix import Block, ModelMatrix, Variable
 
 
 def marginal_effects(fit: Fit) -> pd.DataFrame:
@@ -29,24 +27,6 @@ def marginal_effects(fit: Fit) -> pd.DataFrame:
     table = np.array(list(effects.values())).reshape(len(effects), design.matrix.p + 1)
     table[~np.isfinite(table).all(axis=1)] = np.nan  # The slope of a square root at zero.
     return fit.infer(table[:, 0], table[:, 1:], list(effects))
-
-
-def slope_matrix(design: Design, matrix: ModelMatrix, column: str) -> ModelMatrix:
-    """The derivative of each of the matrix's entries with respect to one predictor, by the product rule."""
-    variables, blocks = list(matrix.variables), []
-    for place, source in enumerate(design.basis.sources):
-        if source.column != column:
-            continue
-        own = matrix.variables[place]
-        slope = FUNCTIONS[source.transform].slope if source.transform else np.ones_like
-        variables.append(Variable(own.values, slope, scale=own.scale))
-        blocks += [
-            replace(block, variables=(*block.variables[:i], len(variables) - 1, *block.variables[i + 1 :]))
-            for block in matrix.blocks
-            for i, variable in enumerate(block.variables)
-            if variable == place
-        ]
-    return _only(replace(matrix, variables=tuple(variables)), blocks)
 
 
 def _average_slope(fit: Fit, column: str, link_slopes: tuple[Array, Array] | None) -> Array:
@@ -69,7 +49,7 @@ def _average_at_level(fit: Fit, column: str, level: int) -> Array:
     matrix = replace(matrix, codes=tuple(codes))
     if fit.family.is_linear:
         # Other terms cancel in a difference, and without an interaction every row gives the same one.
-        matrix = _only(matrix, [block for block in matrix.blocks if place in block.categories])
+        matrix = matrix.only([block for block in matrix.blocks if place in block.categories])
         if not matrix.variables and all(block.categories == (place,) for block in matrix.blocks):
             matrix = matrix.subset(np.arange(1))
         linear = fit.linear_change(matrix)
@@ -77,10 +57,3 @@ def _average_at_level(fit: Fit, column: str, level: int) -> Array:
         linear = fit.linear(matrix)
     means, slopes = fit.family.mean(linear), fit.family.slopes(linear)[0]
     return np.asarray(np.append(means.mean(), matrix.transposed_times(slopes) / matrix.n))
-
-
-def _only(matrix: ModelMatrix, blocks: list[Block]) -> ModelMatrix:
-    """With these blocks alone, and none of the variables that they do not need."""
-    needed = sorted({variable for block in blocks for variable in block.variables})
-    renumbered = tuple(replace(block, variables=tuple(map(needed.index, block.variables))) for block in blocks)
-    return replace(matrix, variables=tuple(matrix.variables[i] for i in needed), blocks=renumbered)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from regression.analysis.model.effects import slope_matrix
+from regression.design.slopes import slope_matrix
 from regression.design.spec import columns_of
 from regression.models.fit import Fit
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, rel_entr
 
-from regression.design.columns import kind_of, level_name
+from regression.design.columns import level_name
 from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
 from regression.design.response import Response, is_two_valued, read_events
@@ -22,6 +22,7 @@ from regression.models.separation import joint_separation, refuse_single_term_se
 from regression.numerics.arrays import Array
 from regression.numerics.firth import FirthObjective
 from regression.numerics.objective import Objective, RowTerms
+from regression.reading.table import kind_of
 
 LONGEST_LOG_ODDS = 600  # Beyond this the odds, or their inverse, would leave the range of a float.
 

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from regression.design.coding import CodedTerm
-from regression.design.columns import are_yes_and_no, column_in, kind_of, numbers_of
+from regression.design.columns import are_yes_and_no, column_in, numbers_of
 from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
 from regression.design.response import Response, natural_model, outcomes_of, read_events, refuse_transform
 from regression.design.spec import Errors, ModelSpec
-from regression.design.variables import FUNCTIONS
 from regression.messages import Note, RegressionError, listing
 from regression.models.family import Family, Line, Wording
 from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
@@ -25,6 +24,7 @@ from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import LeastSquares, least_squares
 from regression.numerics.wide import times_exactly
+from regression.reading.table import kind_of
 
 
 @dataclass(frozen=True)
@@ -123,12 +123,12 @@ class OlsFit(Fit):
         margins = {"prediction": 0, "conf_low": -confidence, "conf_high": confidence}
         margins |= {"pred_low": -spread, "pred_high": spread}
         columns = {name: linear.values + margin for name, margin in margins.items()}
-        transform = self.spec.response.transform
-        if flags and transform != "log" and (linear.values < 0).any() and self.design.y.min() >= 0:
+        scale = self.spec.response.scale
+        if flags and scale.keeps_sign and (linear.values < 0).any() and self.design.y.min() >= 0:
             linear.remarks.add(linear.values < 0, f"This is negative, which “{self.spec.response.text()}” never is.")
-        if original_units and transform:
+        if original_units:
             with np.errstate(over="ignore"):
-                columns = {name: FUNCTIONS[transform].inverse(values) for name, values in columns.items()}
+                columns = {name: scale.inverse(values) for name, values in columns.items()}
         return pd.DataFrame({**columns, "note": linear.remarks.texts}, index=new.index)
 
     def gain_over(self, smaller: Self) -> float:

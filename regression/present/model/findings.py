@@ -15,6 +15,7 @@ from regression.analysis.model.contrasts import (
 from regression.analysis.model.importance import by_evidence
 from regression.analysis.model.typical import Case, Typical
 from regression.design.columns import dates_of
+from regression.design.terms.kind import Steps
 from regression.messages import counted, listing
 from regression.models.families.logit import LogitStatistics
 from regression.models.families.ols import OlsStatistics
@@ -84,7 +85,7 @@ def _of_squares(statistics: OlsStatistics, fit: Fit) -> str:
     explained = f"The model accounts for {words.percent(statistics.r_squared)} of the {measured} {response.text()}"
     if fit.spec.weights or fit.is_exact:
         return f"{explained} across {rows}."
-    scale = " on that scale" if response.transform else ""
+    scale = " on that scale" if response.is_transformed else ""
     return f"{explained} across {rows}, and typically misses by about {words.number(statistics.rse, 2)}{scale}."
 
 
@@ -169,7 +170,7 @@ class _Writer:
     def outcome(self, contrast: Contrast) -> str:
         change, low, high = contrast.change, contrast.low, contrast.high
         digits = words.digits_for(change, (high - low) / 2)
-        sign = "%" if self.spec.response.transform == "log" else ""
+        sign = "%" if self.spec.response.steps is Steps.PERCENT else ""
         is_chance = self.typical.fit.family.predicts_chances
         up, down = ("higher", "lower") if is_chance else ("more", "less")
 
@@ -198,7 +199,8 @@ class _Writer:
         return f"the fitted curve turns {'down' if is_peak else 'up'} where {self.column} is about {place}."
 
     def interaction(self, partner: str, p_value: float) -> str:
-        unit = self.spec.response.text() if self.spec.response.transform else self.typical.fit.wording.interaction_scale
+        response = self.spec.response
+        unit = response.text() if response.is_transformed else self.typical.fit.wording.interaction_scale
         scale = f", in terms of {unit}" if unit else ""
         verdict = "show clearly that" if p_value < 1 - self.spec.level else "do not settle whether"
         return f"The data {verdict} this depends on {partner}{scale} ({words.p_phrase(p_value)})."
