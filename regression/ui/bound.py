@@ -1,4 +1,8 @@
-"""Widgets that show the visitor's work and report edits to it. They hold no state of their own; see inbox.py."""
+"""Widgets that show the visitor's work and report edits to it. They hold no state of their own (see inbox.py).
+
+Each gets its value twice: through the session state, for a widget that is on the screen, and as its default, for one
+that the browser has yet to build.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -28,13 +32,13 @@ def group(name: str) -> Iterator[None]:
         with inbox.lock:
             if any(own.receipt == key and inbox.run in own.offers for own in inbox.bindings.values()):
                 st.session_state[key] = str(inbox.run)
-        st.text_input("Receipt", key=key, label_visibility="collapsed")
+        st.text_input("Receipt", st.session_state.get(key, ""), key=key, label_visibility="collapsed")
 
 
 def field(widget: Widget, *arguments: Any, key: str, value: Any, on_edit: Callable[[Any], object], **more: Any) -> None:
     """Text, a number, a date, a slider or a switch."""
     _bind(key, value, lambda _, after: on_edit(after))
-    widget(*arguments, key=key, **more)
+    widget(*arguments, key=key, value=value, **more)
 
 
 def one_of(
@@ -47,7 +51,8 @@ def one_of(
             on_edit(meanings[after])
 
     meanings = _bind(key, labels.get(value), choose, labels)
-    st.selectbox(label, list(labels.values()), key=key, **more)
+    place = list(labels).index(value) if value in labels else None
+    st.selectbox(label, list(labels.values()), place, key=key, **more)
 
 
 def some_of(
@@ -67,8 +72,9 @@ def some_of(
         old, new = ([meanings.get(text, text) for text in texts] for texts in (before, after))
         on_edit([own for own in new if own not in old], [own for own in old if own not in new])
 
-    meanings = _bind(key, [labels[own] for own in value], choose, labels)
-    widget(label, list(labels.values()), key=key, **more)
+    shown = [labels[own] for own in value]
+    meanings = _bind(key, shown, choose, labels)
+    widget(label, list(labels.values()), default=shown, key=key, **more)
 
 
 def _labels(options: Options) -> Mapping[Any, str]:
@@ -83,7 +89,7 @@ def _bind(
     with inbox.lock:
         is_shown = key in st.session_state and st.session_state[key] == shown
         binding = inbox.bindings.get(key) or Binding(_receipt.get(), shown, on_edit, drawn=-1)
-        if not is_shown or binding.offers or binding.drawn != inbox.run - 1:
+        if not is_shown or binding.offers:
             st.session_state[key] = binding.offers[inbox.run] = shown
         binding.on_edit, binding.drawn, binding.receipt = on_edit, inbox.run, _receipt.get()
         binding.meanings |= {label: value for value, label in (labels or {}).items()}

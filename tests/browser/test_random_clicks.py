@@ -7,6 +7,7 @@ import os
 import random
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -22,11 +23,12 @@ PAGES = ("Data", "Model", "Diagnostics", "Compare", "Predict", "Report")
 TOGGLED, OPTIONAL = ("x", "z"), ("shop", "spend")
 FILTERS = (rg.Filter("side", "left"), rg.Filter("shop", "d", exclude=True))
 MERGE, WILD_ROW = rg.Merge("shop", ("b", "c"), "Other"), 12
-BRIEFLY = 4_000  # Milliseconds to wait for a control that an edit under way may be taking off the page.
+TRAIL = 8
+BRIEFLY = 2_000  # Milliseconds to wait for a control that an edit under way may be taking off the page.
 
 # Whether a toggle was on is noted at the click itself, since the page may change just before it.
 WATCH = """
-document.addEventListener("pointerdown", event => {
+document.addEventListener("click", event => {
     const pill = event.target.closest('[data-testid="stButtonGroup"] button');
     if (pill) (window.pills ??= []).push(pill.matches('[aria-pressed="true"]'));
 }, true);
@@ -75,6 +77,7 @@ class Asked:
         return terms_of(formula) == terms_of(self.formula)
 
 
+@cache
 def terms_of(formula):
     spec = rg.parse_formula(formula)
     return spec.response, {tuple(factor.text() for factor in term) for term in spec.terms}
@@ -95,30 +98,25 @@ def write_data(path):
 
 
 class Monkey:
-    """`trails` has each series of states that the moves so far can have led through. Undo drops a trail's last."""
+    """A trail is the last few states asked for, and Undo drops its last. Haste can leave several trails possible."""
 
     def __init__(self, visitor, path, seed):
         self.visitor, self.page, self.path, self.random = visitor, visitor.page, path, random.Random(seed)
-        self.trails = {(Asked(),)}
-        self.past, self.unsettled, self.log = set(self.trails), set(self.trails), []
-        self.settled = set(self.trails)
+        self.trails, self.unsettled, self.log = {(Asked(),)}, set(), []
+        self.ever, self.trails_at = {(Asked(),)}, {}
 
     def follow(self, trails):
-        self.trails = trails
-        self.past |= trails
-        self.unsettled |= trails
+        self.trails = {trail[-TRAIL:] for trail in trails}
+        self.unsettled |= self.trails
+        self.ever |= {trail[-1:] for trail in trails}
 
     def asked(self, change):
-        longer = {trail if change(trail[-1]) == trail[-1] else (*trail, change(trail[-1])) for trail in self.trails}
-        # Two edits of one widget that reach the app together are one step.
-        joined = {(*trail[:-2], trail[-1]) for trail in longer - self.trails if trail[:-1] not in self.settled}
-        self.follow(longer | {trail[:-1] if trail[-2:-1] == trail[-1:] else trail for trail in joined})
+        self.follow({own if change(own[-1]) == own[-1] else (*own, change(own[-1])) for own in self.trails})
 
     def pick(self, area, label, option):
         boxes = area.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]').filter(has_text=label)
         try:
             boxes.first.locator("input").click(timeout=BRIEFLY)
-            boxes.first.locator("input").fill(option, timeout=BRIEFLY)
             self.page.get_by_role("option").filter(has_text=option).first.click(timeout=BRIEFLY)
         finally:
             self.page.keyboard.press("Escape")
@@ -138,12 +136,15 @@ class Monkey:
     def toggle(self, clicks=1):
         name, label = self.random.choice(TOGGLED), self.random.choice(("Squared", "Log"))
         pill = self.visitor.sidebar.locator(f".st-key-form-{name}").get_by_text(label, exact=True)
-        pill.click(click_count=clicks)
+        pill.click(click_count=clicks, delay=self.random.choice((0, 0, 120)))
         for was_on in self.page.evaluate("window.pills?.splice(0) ?? []"):
+            self.log.append(f"{name} {label} {'off' if was_on else 'on'}")
             self.asked(lambda own, on=not was_on: replace(own, toggles=switched(own.toggles, f"{name} {label}", on)))
 
     def double_click(self):
+        before = self.trails
         self.toggle(clicks=2)
+        self.follow(self.trails | before)  # If both clicks arrive together, there is nothing to undo.
 
     def type(self):
         toggles = [f"{name} {label}" for name in TOGGLED for label in ("Squared", "Log")]
@@ -153,7 +154,9 @@ class Monkey:
             "toggles": frozenset(self.random.sample(toggles, self.random.randint(0, 2))),
         }
         # Unlike any text that the app writes, so that the box always reports it. The next click commits it.
-        self.visitor.formula_box.fill(Asked(**typed).formula + " " * (1 + len(self.log)))
+        text = Asked(**typed).formula + " " * (1 + len(self.log))
+        while self.visitor.formula_box.input_value() != text:  # An answer can arrive between "select all" and typing.
+            self.visitor.formula_box.fill(text)
         self.asked(lambda own: replace(own, **typed))
         self.log.append(Asked(**typed).formula)
         self.random.choice((self.go, self.toggle, self.visitor.formula_box.blur))()
@@ -176,7 +179,9 @@ class Monkey:
             line.last.get_by_role("button", name="Remove").dblclick()
             self.asked(lambda own: replace(own, filters=tuple(other for other in own.filters if other != rule)))
             return
-        self.visitor.choose("Action", "Leave out" if rule.exclude else "Keep only").choose("rows where", rule.column)
+        self.pick(main, "Action", "Leave out" if rule.exclude else "Keep only")
+        self.pick(main, "The rows where", rule.column)
+        self.visitor.settle()
         if not main.locator("[data-tag]").count():
             self.pick(main, "Is one of", rule.values[0])
         self.press("Apply filter")
@@ -201,18 +206,19 @@ class Monkey:
 
     def undo(self):
         self.page.locator(".st-key-undo button:visible").click(timeout=BRIEFLY)
-        self.follow({trail[:-1] or trail for trail in self.trails})
+        self.follow({own for trail in self.trails for own in ([trail[:-1]] if trail[1:] else self.ever)})
 
     def back(self):
         if not self.page.evaluate("navigation.entries()[navigation.currentEntry.index - 1]?.url.includes('step=')"):
             return
         self.page.evaluate("window.wentBackTo = null; history.back()")
         try:
-            formula = model_in(self.page.wait_for_function("window.wentBackTo", timeout=BRIEFLY).json_value())
+            url = self.page.wait_for_function("window.wentBackTo", timeout=BRIEFLY).json_value()
         except NotThere:  # The browser loaded the page anew, or gave the move up for a newer address.
-            self.follow(set(self.past))
+            self.follow(set(self.ever))
         else:
-            self.follow({trail for trail in self.past if trail[-1].is_written_as(formula)})
+            alike = {trail for trail in self.ever if trail[-1].is_written_as(value_in(url, "model"))}
+            self.follow(self.trails_at.get(value_in(url, "step"), alike))
 
     def reload(self):
         """What had not reached the address yet was never shown as accepted."""
@@ -224,7 +230,7 @@ class Monkey:
         weights = {self.toggle: 6, self.type: 4, self.go: 4, self.add_predictor: 2, self.double_click: 1, self.undo: 3}
         weights |= {self.back: 2, self.filter: 1, self.merge: 0.6, self.exclude: 0.6, self.reload: 0.6}
         while moves > 0:
-            self.settled, self.unsettled = set(self.trails), set(self.trails)
+            self.unsettled = set(self.trails)
             for move in self.random.choices(list(weights), list(weights.values()), k=self.random.randint(1, 6)):
                 self.log.append(move.__name__)
                 with suppress(NotThere):
@@ -241,7 +247,7 @@ class Monkey:
         formula, rows = visitor.formula_box.input_value(), visitor.row_choices()
         story = f"{formula} | {rows} | after {self.log[-14:]} | asked for { ({trail[-1] for trail in self.trails}) }"
         self.log.append("settled")
-        assert model_in(self.page.url) == formula, story
+        assert value_in(self.page.url, "model") == formula, story
         self.trails = {
             trail
             for trail in self.trails
@@ -256,6 +262,7 @@ class Monkey:
             agrees = {own: self.has_results(own, formula, sidebar, table) for own in {t[-1] for t in self.trails}}
             self.trails = {trail for trail in self.trails if agrees[trail[-1]]}
             assert self.trails, f"{table} | {sidebar} | {story}"
+        self.trails_at[value_in(self.page.url, "step")] = self.trails
 
     def has_results(self, asked, formula, sidebar, table):
         try:
@@ -269,8 +276,8 @@ class Monkey:
         return is_right and sidebar.get("baseline") == baseline
 
 
-def model_in(url):
-    return parse_qs(urlsplit(url).query)["model"][0]
+def value_in(url, name):
+    return parse_qs(urlsplit(url).query)[name][0]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

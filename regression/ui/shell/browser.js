@@ -1,13 +1,32 @@
 // Marks this browser as the owner of its work, so that a reload can resume and a copied address cannot.
-document.cookie = `${COOKIE}; path=/; max-age=31536000; SameSite=Strict${location.protocol === "https:" ? "; Secure" : ""}`;
+const secure = location.protocol === "https:" ? "; Secure" : "";
+document.cookie = `${COOKIE}; path=/; max-age=${365 * 24 * 3600}; SameSite=Strict${secure}`;
 
 // A double click is one click. Its second half would land on whichever button had moved under the pointer.
-if (!window.ignoresSecondClicks) {
-  window.ignoresSecondClicks = true;
-  const ignore = (event) => {
-    if (event.detail > 1 && event.target.closest(".stButton") && !event.target.closest(".st-key-undo")) {
-      event.stopPropagation();
-    }
+function ignoreSecondClick(event) {
+  if (event.detail > 1 && event.target.closest(".stButton") && !event.target.closest(".st-key-undo")) {
+    event.stopPropagation();
+  }
+}
+
+// Pressing a button commits what was being typed, and the answer can move the button before it is let go.
+function holdOnToButton(press) {
+  const button = press.target.closest('.stButton button, [data-testid="stButtonGroup"] button');
+  if (!button || press.pointerType !== "mouse") return;
+  const over = new AbortController();
+  const letGo = () => {
+    over.abort();
+    if (button.hasPointerCapture(press.pointerId)) button.releasePointerCapture(press.pointerId);
   };
-  document.addEventListener("click", ignore, { capture: true });
+  const isDraggedAway = (move) => Math.hypot(move.clientX - press.clientX, move.clientY - press.clientY) > 10;
+  const options = { capture: true, signal: over.signal };
+  document.addEventListener("mousedown", () => button.setPointerCapture(press.pointerId), options);
+  document.addEventListener("pointermove", (move) => isDraggedAway(move) && letGo(), options);
+  document.addEventListener("pointerup", () => over.abort(), options);
+}
+
+if (!window.watchesClicks) {
+  window.watchesClicks = true;
+  document.addEventListener("click", ignoreSecondClick, { capture: true });
+  document.addEventListener("pointerdown", holdOnToButton, { capture: true });
 }
