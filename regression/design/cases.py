@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import column_in, level_name, numbers_of, recode
+from regression.design.columns import MISSING_CODE, UNSEEN_CODE, column_in, level_name, numbers_of, recode
 from regression.design.design import Design
 from regression.messages import RegressionError
 from regression.numerics.arrays import Array
@@ -41,24 +41,9 @@ class Cases:
 
 def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
     remarks = Remarks(len(new))
-    numbers, codes = {}, {}
-    for name in design.numbers:
-        column = column_in(new, name)
-        numbers[name] = _numbers_like(design, name, column)
-        remarks.add(column.isna().to_numpy(), f"“{name}” is missing.")
-        remarks.add(~np.isfinite(numbers[name]) & column.notna().to_numpy(), f"“{name}” is not a {design.kinds[name]}.")
-    for name, kind in dict.fromkeys((f.column, f.kind) for term in design.terms if term.columns for f in term.widths):
-        if undefined := kind.undefined:
-            remarks.add(undefined.at(numbers[name]), f"“{name}” is {undefined.description}: it has no {kind.name}.")
-    for name, levels in design.levels.items():
-        column = column_in(new, name)
-        codes[name] = recode(column, levels.names)
-        if name not in numbers:
-            remarks.add(codes[name] == -1, f"“{name}” is missing.")
-        unseen = np.flatnonzero(codes[name] == -2)
-        values = column.iloc[unseen].tolist() if len(unseen) else []
-        remarks.add(unseen, [f"The model has not seen “{level_name(value)}” in “{name}”." for value in values])
-
+    numbers = {name: _encode_numbers(design, name, column_in(new, name), remarks) for name in design.numbers}
+    _remark_on_undefined(design, numbers, remarks)
+    codes = {name: _encode_levels(design, name, column_in(new, name), remarks) for name in design.levels}
     sources = zip(design.basis.sources, design.basis.variables, strict=True)
     matrix = replace(
         design.matrix,
@@ -68,6 +53,30 @@ def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
         rows=np.flatnonzero(~remarks.marked),
     )
     return Cases(matrix, numbers, codes, remarks)
+
+
+def _encode_numbers(design: Design, name: str, column: pd.Series, remarks: Remarks) -> Array:
+    numbers, is_missing = _numbers_like(design, name, column), column.isna().to_numpy()
+    remarks.add(is_missing, f"“{name}” is missing.")
+    remarks.add(~np.isfinite(numbers) & ~is_missing, f"“{name}” is not a {design.kinds[name]}.")
+    return numbers
+
+
+def _remark_on_undefined(design: Design, numbers: dict[str, Array], remarks: Remarks) -> None:
+    factors = (factor for term in design.terms if term.columns for factor in term.factors if factor.is_transformed)
+    for name, kind in dict.fromkeys((factor.column, factor.kind) for factor in factors):
+        if undefined := kind.undefined:
+            remarks.add(undefined.at(numbers[name]), f"“{name}” is {undefined.description}: it has no {kind.name}.")
+
+
+def _encode_levels(design: Design, name: str, column: pd.Series, remarks: Remarks) -> Array:
+    codes = recode(column, design.levels[name].names)
+    if name not in design.numbers:  # Or its blanks have been told already.
+        remarks.add(codes == MISSING_CODE, f"“{name}” is missing.")
+    unseen = np.flatnonzero(codes == UNSEEN_CODE)
+    values = column.iloc[unseen].tolist() if len(unseen) else []
+    remarks.add(unseen, [f"The model has not seen “{level_name(value)}” in “{name}”." for value in values])
+    return codes
 
 
 def _numbers_like(design: Design, name: str, column: pd.Series) -> Array:

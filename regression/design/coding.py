@@ -72,7 +72,7 @@ def code_terms(
 
 def coefficient_labels(terms: tuple[CodedTerm, ...], levels: Mapping[str, Levels]) -> list[str]:
     def labels(quoted: bool) -> list[str]:
-        return [label for term in terms for label in _labels(term, levels, quoted)]
+        return [label for term in terms for label in _labels_of_term(term, levels, quoted)]
 
     plain = labels(quoted=False)
     if len(set(plain)) == len(plain):
@@ -82,7 +82,7 @@ def coefficient_labels(terms: tuple[CodedTerm, ...], levels: Mapping[str, Levels
     return [marked if counts[label] > 1 else label for label, marked in zip(plain, labels(quoted=True), strict=True)]
 
 
-def _labels(term: CodedTerm, levels: Mapping[str, Levels], quoted: bool) -> Iterator[str]:
+def _labels_of_term(term: CodedTerm, levels: Mapping[str, Levels], quoted: bool) -> Iterator[str]:
     for parts in term.parts():
         texts = {}
         for (factor, width), part in zip(term.widths.items(), parts, strict=True):

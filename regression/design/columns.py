@@ -14,8 +14,11 @@ from regression.reading.table import Kind as Kind
 from regression.reading.table import kind_of as kind_of
 
 # In seconds, since nanoseconds reach only from 1677 to 2262.
-_EPOCH, _DAY = pd.Timestamp(0, unit="s"), np.timedelta64(86_400, "s")
+_SECONDS_A_DAY = 86_400
+_EPOCH, _DAY = pd.Timestamp(0, unit="s"), np.timedelta64(_SECONDS_A_DAY, "s")
 _FIRST_SECOND, _LAST_SECOND = np.array(["0001-01-01", "9999-12-31T23:59:59"], "M8[s]").astype(np.int64)
+_MOST_WHOLE = 1e16  # From here every float is whole, and is written with an exponent.
+MISSING_CODE, UNSEEN_CODE = -1, -2
 _ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -54,7 +57,7 @@ def numbers_of(column: pd.Series) -> Array:
 
 def dates_of(days: ArrayLike) -> pd.DatetimeIndex:
     """The inverse of numbers_of for dates, to the second, and within the years that Python can write."""
-    seconds = np.clip(np.round(np.asarray(days, dtype=float) * 86_400), _FIRST_SECOND, _LAST_SECOND)
+    seconds = np.clip(np.round(np.asarray(days, dtype=float) * _SECONDS_A_DAY), _FIRST_SECOND, _LAST_SECOND)
     return pd.DatetimeIndex(seconds.astype("M8[s]"))
 
 
@@ -78,7 +81,7 @@ def require_time_order(column: pd.Series) -> None:
 
 def level_name(value: object) -> str:
     """4.0 and 4 are both level "4", so a column's storage type never changes its levels."""
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < 1e16:
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < _MOST_WHOLE:
         return str(int(value))
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return str(value.date())
@@ -100,9 +103,9 @@ def are_yes_and_no(names: tuple[str, ...]) -> bool:
 
 
 def recode(column: pd.Series, names: tuple[str, ...]) -> Array:
-    """Each row's place among these level names: -1 if missing, -2 if it is none of them. TRUE may stand for Yes."""
+    """Each row's place among these level names, or MISSING_CODE or UNSEEN_CODE. TRUE may stand for Yes."""
     codes, values = codes_of(column)
     places = {name: place for place, name in enumerate(names)}
     answers = {answer_of(name): place for name, place in places.items()} if are_yes_and_no(names) else {}
-    found = (places.get(name, answers.get(answer_of(name), -2)) for name in map(level_name, values))
-    return np.array([*found, -1])[codes]
+    found = (places.get(name, answers.get(answer_of(name), UNSEEN_CODE)) for name in map(level_name, values))
+    return np.array([*found, MISSING_CODE])[codes]

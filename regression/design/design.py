@@ -15,7 +15,7 @@ from regression.design.rows import choose_rows
 from regression.design.spec import Factor, ModelSpec, distinct
 from regression.design.terms.categories import UnknownBaselineError as UnknownBaselineError
 from regression.design.terms.categories import learn_levels
-from regression.design.variables import Measured, measure
+from regression.design.variables import Measured, measure_factor
 from regression.messages import Note, RegressionError
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.matrix import ModelMatrix
@@ -98,10 +98,10 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
         levels[name], own = learn_levels(name, raw_codes, raw_values, rows, dict(spec.baselines).get(name))
         codes.append(own)
 
-    sample = scattered(len(data) if chosen.rows is None else len(chosen.rows), MEASURED_ROWS)
-    if chosen.rows is not None:
-        sample = chosen.rows[sample]
-    measured = {f: measure(f, values[f.column], rows, sample) for f in (spec.response, *factors) if not f.categorical}
+    sample = _sample_of(chosen.rows, len(data))
+    measured = {
+        f: measure_factor(f, values[f.column], rows, sample) for f in (spec.response, *factors) if not f.categorical
+    }
     coded = code_terms(terms, spec.intercept, levels, {factor: len(parts) for factor, parts in measured.items()})
     basis = choose_basis(coded, measured, levels)
     p = coded[-1].columns.stop
@@ -121,6 +121,10 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
         left_out=chosen.left_out,
         notes=(*chosen.notes, *_single_level_notes(levels)),
     )
+
+
+def _sample_of(rows: Array | None, count: int) -> Array:
+    return scattered(count, MEASURED_ROWS) if rows is None else rows[scattered(len(rows), MEASURED_ROWS)]
 
 
 def _resolved(factor: Factor, kind: Kind) -> Factor:

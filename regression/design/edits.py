@@ -10,7 +10,7 @@ import pandas as pd
 from regression.design.columns import codes_of, column_in, level_name
 from regression.design.formula import parse_formula
 from regression.design.registry import MODELS
-from regression.design.response import natural_model as natural_model
+from regression.design.response import natural_model
 from regression.design.spec import Factor, ModelSpec, Term, columns_of, distinct
 from regression.reading.table import count_levels, kind_of
 

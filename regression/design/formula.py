@@ -6,12 +6,14 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from regression.design.spec import MOST_COEFFICIENTS, Factor, ModelSpec, Term, quote, too_many_coefficients
+from regression.design.terms.kind import Scale
 from regression.design.terms.power import POWER_RULE, Power
 from regression.design.terms.registry import KINDS, kind_named
 from regression.messages import RegressionError, unknown_name
 
 MOST_CHARACTERS = 100_000
 MOST_NESTING = 50
+EXCERPT_LENGTH = 20
 MOST_EXPANSION = 20 * MOST_COEFFICIENTS
 
 _TOKEN = re.compile(
@@ -32,6 +34,9 @@ class Token(NamedTuple):
     kind: str
     value: str
     position: int
+
+    def is_word(self, word: str) -> bool:
+        return self.kind == "word" and self.value == word
 
 
 def parse_formula(text: str, columns: Iterable[Any] | None = None, **options: Any) -> ModelSpec:
@@ -59,16 +64,20 @@ class _Parser:
         self.intercept = True
         self.depth = self.expansion = 0
 
+    @property
+    def next(self) -> Token:
+        return self.ahead[-1]
+
     def spec(self, options: dict[str, Any]) -> ModelSpec:
-        if not any(token[:2] == ("symbol", "~") for token in self.ahead):
+        if not any(token.kind == "symbol" and token.value == "~" for token in self.ahead):
             raise RegressionError("A formula needs a ~ between the response and the predictors, as in “y ~ x”.")
         response = self.factor()
-        if response.centred or response.is_power or response.kind != response.scale:
+        if response.centred or response.is_power or not isinstance(response.kind, Scale):
             raise RegressionError("The response must be a column, its log() or its sqrt().")
         self.reserved.add(response.column)
         self.expect("~")
         terms = self.sum()
-        if self.ahead[-1].kind != "end":
+        if self.next.kind != "end":
             raise self.fault("expected +, -, : or *")
         factors = list(self.factors)
         written: list[Term] = [tuple(factors[i] for i in sorted(term)) for term in terms]
@@ -80,7 +89,7 @@ class _Parser:
         terms: Terms = {}
         sign = self.take("+", "-") or "+"
         while sign:
-            token = self.ahead[-1]
+            token = self.next
             if token.kind == "word" and token.value in ("0", "1"):
                 self.ahead.pop()
                 self.intercept = (token.value == "1") == (sign == "+")
@@ -118,10 +127,10 @@ class _Parser:
             self.descend()
             terms = self.sum()
             self.ascend()
-            if self.ahead[-1].value in ("^", "**"):
+            if self.next.value in ("^", "**"):
                 raise self.fault("a power applies to one column, as in x^2; for interactions write a * b")
             return terms
-        if self.ahead[-1][:2] == ("word", "."):
+        if self.next.is_word("."):
             if self.columns is None:
                 raise self.fault("“.” needs the data's columns")
             self.ahead.pop()
@@ -132,7 +141,7 @@ class _Parser:
         return dict.fromkeys(frozenset([self.factors.setdefault(factor, len(self.factors))]) for factor in factors)
 
     def factor(self) -> Factor:
-        token = self.ahead[-1]
+        token = self.next
         if token.kind not in ("word", "quoted"):
             raise self.fault("expected a column name")
         self.ahead.pop()
@@ -140,7 +149,7 @@ class _Parser:
         factor = self.call(token) if is_call else Factor(self.column(token))
         if not self.take("^", "**"):
             return factor
-        exponent = self.ahead[-1]
+        exponent = self.next
         if (raised := Power.read(self, factor.column).around(factor)) is None:
             raise self.fault(POWER_RULE, exponent)
         return raised
@@ -160,22 +169,22 @@ class _Parser:
         return factor
 
     def number(self) -> float:
-        sign, token = self.take("-"), self.ahead[-1]
+        sign, token = self.take("-"), self.next
         if token.kind != "word" or not _NUMBER.fullmatch(token.value) or not isfinite(float(token.value)):
             raise self.fault("expected a number")
         return float(sign + self.ahead.pop().value)
 
     def whole_number(self, least: int, most: int, problem: str = "") -> int:
-        if self.ahead[-1].value not in map(str, range(least, most + 1)):
+        if self.next.value not in map(str, range(least, most + 1)):
             raise self.fault(problem or f"expected a whole number from {least} to {most}")
         return int(self.ahead.pop().value)
 
     def baseline(self, column: str) -> None:
-        if self.ahead[-1][:2] != ("word", "baseline"):
+        if not self.next.is_word("baseline"):
             raise self.fault('expected baseline="level"')
         self.ahead.pop()
         self.expect("=")
-        sign, token = self.take("-"), self.ahead[-1]
+        sign, token = self.take("-"), self.next
         if token.kind not in ("text", "word"):
             raise self.fault("expected a level in quotes")
         level = sign + (re.sub(r"""\\(["'\\])""", r"\1", token.value[1:-1]) if token.kind == "text" else token.value)
@@ -199,12 +208,12 @@ class _Parser:
         return RegressionError(f"Put backticks around a name with spaces or signs: {quote(max(names, key=len))}.")
 
     def take(self, *symbols: str) -> str:
-        token = self.ahead[-1]
+        token = self.next
         return self.ahead.pop().value if token.kind == "symbol" and token.value in symbols else ""
 
     def expect(self, symbol: str, advice: str = "") -> None:
         if not self.take(symbol):
-            raise self.fault(advice if advice and self.ahead[-1].kind != "end" else f"expected “{symbol}”")
+            raise self.fault(advice if advice and self.next.kind != "end" else f"expected “{symbol}”")
 
     def descend(self) -> None:
         self.depth += 1
@@ -221,7 +230,7 @@ class _Parser:
             raise too_many_coefficients("this formula expands to more terms than that. Use fewer interactions.")
 
     def fault(self, problem: str, token: Token | None = None) -> RegressionError:
-        token = token or self.ahead[-1]
-        excerpt = self.text[token.position : token.position + 20]
+        token = token or self.next
+        excerpt = self.text[token.position : token.position + EXCERPT_LENGTH]
         place = "at its end" if token.kind == "end" else f"at “{excerpt}” (character {token.position + 1})"
         return self.needs_backticks(token) or RegressionError(f"The formula cannot be read {place}: {problem}.")

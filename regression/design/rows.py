@@ -29,10 +29,7 @@ def choose_rows(
     weights = None if spec.weights is None else _weights(columns[spec.weights])
     left_out, notes = {}, []
     for name, column in columns.items():
-        if name in numbers or (name not in codes and kind_of(column) != "text"):
-            lacking = _not_finite(numbers[name] if name in numbers else numbers_of(column))
-        else:
-            lacking = np.flatnonzero(codes[name] < 0 if name in codes else column.isna())
+        lacking = _lacking(column, numbers.get(name), codes.get(name))
         reason = "missing or infinite" if name in numbers else "missing"
         if weights is not None and name == spec.weights and not weights.all():
             lacking, reason = np.union1d(lacking, np.flatnonzero(weights == 0)), "zero or missing"
@@ -51,6 +48,15 @@ def choose_rows(
         _require_domain(factor, numbers[factor.column], used, index)
     rows = np.flatnonzero(used) if left_out else None
     return ChosenRows(rows, weights[used] if weights is not None else None, left_out, tuple(notes))
+
+
+def _lacking(column: pd.Series, numbers: Array | None, codes: Array | None) -> Array:
+    """The positions with no usable value, in the form that the model takes the column in, if it has one."""
+    if numbers is not None:
+        return _not_finite(numbers)
+    if codes is not None:
+        return np.flatnonzero(codes < 0)
+    return np.flatnonzero(column.isna()) if kind_of(column) == "text" else _not_finite(numbers_of(column))
 
 
 def _not_finite(values: Array) -> Array:

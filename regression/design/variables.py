@@ -61,7 +61,7 @@ class Measured:
         return self.spread if shifted else max(self.spread, abs(self.middle - self.origin))
 
 
-def measure(factor: Factor, values: Array, rows: slice | Array, sample: Array) -> tuple[Measured, ...]:
+def measure_factor(factor: Factor, values: Array, rows: slice | Array, sample: Array) -> tuple[Measured, ...]:
     """Each column that the factor's kind learns to build. `rows` are the rows used, and `sample` a few of them."""
     kind = factor.kind
     assert isinstance(kind, NumericKind)

@@ -10,6 +10,7 @@ from regression.numerics.arrays import Array
 from regression.numerics.wide import Wide
 
 COLUMNS = pd.Index(["estimate", "std_error", "statistic", "p_value", "conf_low", "conf_high"])
+BLIND_SHARE = 1e-5  # Any less along a blind direction is rounding.
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Uncertainty:
 
     def is_blind(self, blind_lengths: Array, plain_lengths: Array) -> Array:
         """Whether estimates lean on a blind direction, given their lengths along `blind` and along the span's root."""
-        return blind_lengths > 1e-5 * plain_lengths
+        return blind_lengths > BLIND_SHARE * plain_lengths
 
 
 def critical_value(level: float, df: float) -> float:

@@ -22,6 +22,9 @@ from regression.reading.table import kind_of
 # Two random rows differ in a standardised number by 2 on average, in squared distance. So do any two levels.
 LEVEL_MISMATCH = 2.0
 MOST_ROUNDING = 1e-6  # Values stored more coarsely than this are taken as they are, or all would tie.
+CONSTANT_SPREAD = 2.0**-50  # As a share of the values: a spread this small is only their rounding.
+SINGLE_ROUNDING, DOUBLE_ROUNDING = 2.0**-22, 2.0**-51
+LEAST_UNIT = 1e-300
 FARTHEST = 1e15  # From here all rows are equally far, and squares still fit single precision.
 
 
@@ -96,16 +99,12 @@ class KnnFit:
     def _ruler(self) -> _Ruler:
         centres, spreads, digits = {}, {}, {}
         for name, column in self.design.numbers.items():
-            values = column[self._rows].astype(np.float64, copy=False)
-            # Unlike the mean, the median keeps the digits of ordinary rows beside one huge value.
-            centre = float(np.partition(values, len(values) // 2)[len(values) // 2])
-            values -= centre
-            values -= values.mean()
-            spread = root_mean_square(values)
-            if spread > 2.0**-50 * abs(centre):
+            centre, spread = _centre_and_spread(column[self._rows].astype(np.float64, copy=False))
+            if spread > CONSTANT_SPREAD * abs(centre):
                 centres[name], spreads[name] = centre, spread
-                digits[name] = 2.0**-22 * (abs(centre) + spread) if column.dtype == np.float32 else 2.0**-51 * centre
-        unit = 1.0 if self.standardize else max([*spreads.values(), 1.0 if self._categories else 1e-300])
+                is_single = column.dtype == np.float32
+                digits[name] = SINGLE_ROUNDING * (abs(centre) + spread) if is_single else DOUBLE_ROUNDING * centre
+        unit = 1.0 if self.standardize else max([*spreads.values(), 1.0 if self._categories else LEAST_UNIT])
         units = spreads if self.standardize else dict.fromkeys(spreads, unit)
         rounding = min(float(np.linalg.norm([digits[name] / units[name] for name in units])), MOST_ROUNDING)
         return _Ruler(centres, units, LEVEL_MISMATCH / unit / unit if self._categories else 0.0, rounding, unit)
@@ -141,6 +140,15 @@ class KnnFit:
         response = self.design.response.raw
         y = response.values[self._rows] if original_units else response.uncentred(self._rows)
         return neighbour_means(self._train, y.astype(np.float64, copy=False), self._weights, queries, ks)
+
+
+def _centre_and_spread(values: Array) -> tuple[float, float]:
+    """Overwrites the values."""
+    # Unlike the mean, the median keeps the digits of ordinary rows beside one huge value.
+    centre = float(np.partition(values, len(values) // 2)[len(values) // 2])
+    values -= centre
+    values -= values.mean()
+    return centre, root_mean_square(values)
 
 
 def knn(

@@ -20,7 +20,7 @@ from regression.models.inference import Uncertainty, critical_value, joint_p_val
 from regression.models.prediction import as_frame, predict_linear
 from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
-from regression.numerics.newton import STEPS_BEFORE_SUSPICION, Minimum, Start, newton, warm_start
+from regression.numerics.newton import STEPS_BEFORE_SUSPICION, Minimum, Start, minimise, warm_start
 from regression.numerics.objective import Objective, RowTerms
 from regression.numerics.wide import Wide
 
@@ -210,13 +210,13 @@ class LikelihoodFamily(Family, Generic[OwnFit]):
         return self.fit_class(self, design, span, solution, 0.0, uncertainty, tuple(notes), deviance)
 
     def _minimise(self, design: Design, objective: Objective) -> Minimum:
-        found = newton(objective, warm_start(objective), STEPS_BEFORE_SUSPICION - 1)
+        found = minimise(objective, warm_start(objective), STEPS_BEFORE_SUSPICION - 1)
         require_enough_rows(design, found.span.rank)
         if found.converged:
             return found
         if not objective.is_penalised:
             self.explain_slow_start(design)
-        found = newton(objective, Start(found.coefficients), MOST_STEPS)
+        found = minimise(objective, Start(found.coefficients), MOST_STEPS)
         if not found.converged:
             raise self.failure(design, found.endless)
         return found

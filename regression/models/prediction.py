@@ -13,6 +13,9 @@ from regression.numerics.arrays import Array, scattered
 from regression.numerics.quadratic_forms import squared_lengths
 
 FLAG_SAMPLE = 200_000
+# A few extreme rows, such as one-row levels, must not hide an unusual case, so the limit is capped by the usual rows'.
+USUAL_QUANTILE, MOST_TIMES_USUAL = 0.95, 5
+ROUNDING_MARGIN = 1 + 1e-9  # A fitted row must never be flagged for equalling itself.
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,8 @@ def predict_linear(fit: Fit, new: pd.DataFrame, flags: bool) -> LinearPrediction
             "The data cannot determine this case: it has no such combination, and some terms are redundant.",
         )
         if flags:
-            _flag(fit, cases, ~np.isnan(values))
+            _flag_out_of_range(fit, cases, ~np.isnan(values))
+            _flag_unusual_combinations(fit, cases)
     cases.remarks.add(
         np.isnan(errors) & ~np.isnan(values), f"There is no interval: this estimate {fit.uncertainty.blind_reason}."
     )
@@ -49,7 +53,7 @@ def as_frame(cases: object) -> pd.DataFrame:
     return cases
 
 
-def _flag(fit: Fit, cases: Cases, scored: Array) -> None:
+def _flag_out_of_range(fit: Fit, cases: Cases, scored: Array) -> None:
     design = fit.design
     for name, values in cases.numbers.items():
         seen = design.numbers[name][design.rows]
@@ -57,10 +61,14 @@ def _flag(fit: Fit, cases: Cases, scored: Array) -> None:
         low, high = map(level_name, dates_of(ends)) if design.kinds[name] == "date" else (f"{e:.10g}" for e in ends)
         outside = scored & ((values < ends[0]) | (values > ends[1]))
         cases.remarks.add(outside, f"“{name}” is outside the data's range ({low} to {high}).")
+
+
+def _flag_unusual_combinations(fit: Fit, cases: Cases) -> None:
+    """Those with more leverage than any fitted row."""
+    design = fit.design
     if len(design.spec.predictors) < 2:
         return
-    # Leverage beyond any fitted row's; a few extreme rows, such as one-row levels, must not hide it.
     seen = squared_lengths(design.matrix.subset(scattered(design.n, FLAG_SAMPLE)), fit._span.root)
-    limit = min(seen.max(), 5 * np.quantile(seen, 0.95)) * (1 + 1e-9)
+    limit = min(seen.max(), MOST_TIMES_USUAL * np.quantile(seen, USUAL_QUANTILE)) * ROUNDING_MARGIN
     unusual = cases.rows[squared_lengths(cases.matrix, fit._span.root) > limit]
     cases.remarks.add(unusual[~cases.remarks.marked[unusual]], "This is an unusual combination of values for the data.")

@@ -13,6 +13,8 @@ from regression.numerics.projection import Projection
 from regression.numerics.quadratic_forms import pooled_cross_products
 
 FEW_CLUSTERS = 20
+SINGULAR_SHARE = 1e-9  # Of the largest variance: below it, some direction may rest on a single unit.
+LEAST_ESCAPE = 1e-10  # From the span. Any less is rounding.
 
 
 def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array) -> tuple[Uncertainty, list[Note]]:
@@ -34,7 +36,7 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
         # Rows that share a time are summed first, so their order in the file does not matter.
         groups, unit = (None, unit) if spec.time is None else (time_codes(design, spec.time), "point in time")
         count = n if groups is None else int(groups.max()) + 1
-        lags = min(int(4 * (count / 100) ** (2 / 9)), count - 1)
+        lags = _newey_west_lags(count)
         # Squared sums over lags + 1 steps, divided by that, weigh each lag by Bartlett's 1 - lag / (lags + 1).
         correction = 1 / (lags + 1)
         order = "the order of the rows" if spec.time is None else f"the order of “{spec.time}”"
@@ -44,9 +46,14 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
     variances, directions = np.linalg.eigh(pooled_cross_products(matrix, span.root, scores / size, groups, lags + 1))
     root = span.root @ (directions * (size * np.sqrt(np.maximum(variances, 0) * correction)))
     units = np.arange(n) if groups is None else groups
-    is_singular = units.max() < span.rank or variances[0] <= 1e-9 * variances[-1]
+    is_singular = units.max() < span.rank or variances[0] <= SINGULAR_SHARE * variances[-1]
     blind = _single_unit_directions(design, span, weights, units) if is_singular else None
     return Uncertainty(root, df, blind, f"rests on a single {unit}"), notes
+
+
+def _newey_west_lags(times: int) -> int:
+    """Their own rule of thumb."""
+    return min(int(4 * (times / 100) ** (2 / 9)), times - 1)
 
 
 def group_codes(design: Design, column: str) -> Array:
@@ -71,4 +78,4 @@ def _single_unit_directions(design: Design, span: Span, weights: Array, units: A
         pooled_cross_products(design.matrix, span.root, np.sqrt(weights * multipliers**power)) for power in (1, 2)
     )
     escaping, directions = np.linalg.eigh(twice - once @ once)
-    return span.root @ directions[:, escaping < 1e-10] if escaping[0] < 1e-10 else None
+    return span.root @ directions[:, escaping < LEAST_ESCAPE] if escaping[0] < LEAST_ESCAPE else None

@@ -8,6 +8,8 @@ from regression.design.terms.kind import Steps
 from regression.messages import RegressionError, listing
 from regression.numerics.arrays import Array
 
+LEAST_PART = 0.1  # A term is named if it carries this share of what the main one does.
+
 
 class SeparationError(RegressionError):
     def __init__(self, terms: list[str], evidence: str) -> None:
@@ -30,7 +32,7 @@ def joint_separation(design: Design, direction: Array) -> SeparationError:
         part = np.zeros_like(direction)
         part[term.columns] = direction[term.columns]
         spreads[term.label] = design.matrix.times(part).std()
-    named = [label for label, spread in spreads.items() if spread >= 0.1 * max(spreads.values())]
+    named = [label for label, spread in spreads.items() if spread >= LEAST_PART * max(spreads.values())]
     return SeparationError(named, "some outcomes are predicted perfectly")
 
 

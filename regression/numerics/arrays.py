@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+MOST_FOR_HYPOT = 500  # Cells. Beyond them, summing squares is faster.
+LEAST_SAFE, MOST_SAFE = 1e-140, 1e140  # Lengths whose squares keep all their digits.
+
 
 def scattered(count: int, most: int) -> Array:
     """At most `most` ascending positions spread over range(count), the same on every call.
@@ -21,12 +24,12 @@ def scattered(count: int, most: int) -> Array:
 
 def row_lengths(rows: Array) -> Array:
     """Safe from overflow and underflow, whatever a column's units."""
-    if rows.size <= 500:
+    if rows.size <= MOST_FOR_HYPOT:
         return np.asarray(np.hypot.reduce(rows, axis=1, initial=0.0))
     with np.errstate(over="ignore"):
         lengths: Array = np.sqrt(np.vecdot(rows, rows))
-    if len(lengths) and not 1e-140 < lengths.min() <= lengths.max() < 1e140:
-        extreme = ((lengths < 1e-140) | (lengths > 1e140)) & rows.any(axis=1)
+    if len(lengths) and not LEAST_SAFE < lengths.min() <= lengths.max() < MOST_SAFE:
+        extreme = ((lengths < LEAST_SAFE) | (lengths > MOST_SAFE)) & rows.any(axis=1)
         lengths[extreme] = np.hypot.reduce(rows[extreme], axis=1, initial=0.0)
     return lengths
 

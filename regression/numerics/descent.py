@@ -14,6 +14,7 @@ from scipy import linalg
 from regression.messages import RegressionError
 from regression.numerics.arrays import Array
 from regression.numerics.cross_products import cross_products
+from regression.numerics.least_squares import RESPONSE
 from regression.numerics.matrix import ModelMatrix, Variable
 
 MOST_STEPS = 10_000
@@ -74,8 +75,8 @@ def error_surface(matrix: ModelMatrix, response: Variable) -> ErrorSurface:
         raise RegressionError("Some values are too large to be squared. Change their units, or look for a typing slip.")
     scales = np.sqrt(products.diagonal()[:p])
     scales[scales == 0] = 1
-    gram, moments = products[:p, :p] / np.outer(scales, scales), products[:p, -1] / scales
-    surface = ErrorSurface(gram, moments, float(products[-1, -1]), scales)
+    gram, moments = products[:p, :p] / np.outer(scales, scales), products[:p, RESPONSE] / scales
+    surface = ErrorSurface(gram, moments, float(products[RESPONSE, RESPONSE]), scales)
     flattest, steepest = surface.curvatures
     if flattest * MOST_CURVATURE_RATIO <= steepest:
         raise RegressionError(
@@ -108,14 +109,14 @@ def _walk(surface: ErrorSurface, move: Callable[[Array], Array], start: Array | 
     first_slope = float(np.linalg.norm(surface.gradient(points[0])))
     while True:
         gradient = surface.gradient(points[-1])
-        outcome = _judge(surface, points[-1], float(np.linalg.norm(gradient)), first_slope)
+        outcome = _outcome_of(surface, points[-1], float(np.linalg.norm(gradient)), first_slope)
         if outcome != "unfinished" or len(points) > most_steps:
             walked = np.array(points)
             return Path(walked / surface.scales, surface.errors(walked), outcome)
         points.append(points[-1] - move(gradient))
 
 
-def _judge(surface: ErrorSurface, point: Array, slope: float, first_slope: float) -> Outcome:
+def _outcome_of(surface: ErrorSurface, point: Array, slope: float, first_slope: float) -> Outcome:
     flattest, steepest = surface.curvatures
     size = surface.total**0.5 + float(np.linalg.norm(point))
     # The bottom is at most slope / flattest away. A short step would prove nothing, in a long, flat valley.

@@ -13,7 +13,7 @@ from regression.numerics.threads import one_blas_thread
 from regression.numerics.whitening import SUSPECT_WEIGHT, inverse_root, precise_inverse_root
 from regression.numerics.wide import Wide, rounded, times_exactly
 
-Numbers = TypeVar("Numbers", Array, Wide)
+PlainOrWide = TypeVar("PlainOrWide", Array, Wide)
 
 # Extra precision costs about a millisecond up to these sizes, so it is always used there.
 SMALL_CELLS, SMALL_COLUMNS = 5_000, 40
@@ -95,7 +95,7 @@ def least_squares(
 def _solve_plainly(augmented: ModelMatrix, weigh: Weigher | None, step_only: bool) -> LeastSquares | None:
     """None if plain cross-products hold too few digits."""
     gram, p = cross_products(augmented, weigh), augmented.p - 2
-    lengths = _lengths(gram)
+    lengths = _lengths_in(gram)
     sizes = _Sizes(lengths, lengths * _relative_rounding(augmented), np.ones(p + 2))
     kept = gram.diagonal()[:p] > 0
     apart = augmented.widest_category[:p][kept]
@@ -116,7 +116,7 @@ def _solve_plainly(augmented: ModelMatrix, weigh: Weigher | None, step_only: boo
 
 def _solve_precisely(augmented: ModelMatrix, weigh: Weigher | None) -> LeastSquares:
     gram, p = precise_cross_products(augmented, weigh), augmented.p - 2
-    lengths = _lengths(gram.high)
+    lengths = _lengths_in(gram.high)
     # Double-double products are accurate relative to their largest entry, so give all columns one size.
     scale = np.ldexp(1.0, -np.frexp(lengths)[1])
     sizes = _Sizes(lengths, lengths * _relative_rounding(augmented), scale)
@@ -140,14 +140,14 @@ def _solve_precisely(augmented: ModelMatrix, weigh: Weigher | None) -> LeastSqua
     return _solution(span, found, gram, sizes)
 
 
-def _lengths(gram: Array) -> Array:
+def _lengths_in(gram: Array) -> Array:
     lengths = np.sqrt(gram.diagonal())
     if not np.isfinite(lengths).all():
         raise RegressionError("Some values are too large to be multiplied together. Look for a mistyped number.")
     return np.asarray(lengths)
 
 
-def _among(gram: Numbers, live: Array) -> Numbers:
+def _among(gram: PlainOrWide, live: Array) -> PlainOrWide:
     """The cross-products of X without its columns of zeros (empty cells), which are set aside at no cost."""
     if live.all():
         return gram[: len(live), : len(live)]
@@ -163,7 +163,7 @@ def _with_zero_rows(part: Array, live: Array) -> Array:
     return whole
 
 
-def _regress(gram: Numbers, root: Numbers, kept: Array, sizes: _Sizes) -> _Regressions:
+def _regress(gram: PlainOrWide, root: PlainOrWide, kept: Array, sizes: _Sizes) -> _Regressions:
     """All targets at once, in the precision of the arguments and the units of the unscaled columns."""
     p, scale = len(kept), sizes.scale
     targets = np.append(np.flatnonzero(~kept), [p, p + 1])
@@ -199,7 +199,7 @@ def _null(found: _Regressions, kept: Array) -> Array:
     return null
 
 
-def _solution(span: Span, found: _Regressions, gram: Numbers, sizes: _Sizes) -> LeastSquares:
+def _solution(span: Span, found: _Regressions, gram: PlainOrWide, sizes: _Sizes) -> LeastSquares:
     total_weight, total = gram[CONSTANT, CONSTANT], gram[CONSTANT, RESPONSE]
     spread = rounded(total_weight * gram[RESPONSE, RESPONSE] - total * total)
     rss = float(found.rss[RESPONSE])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import add, mul
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +16,8 @@ from regression.numerics.wide import Wide, times_exactly
 Result = TypeVar("Result")
 
 CHUNK_CELLS = 250_000
+LEAST_CHUNK_ROWS = 2048
+MOST_PRECISE_CELLS = 8_000_000
 MOST_DENSE_DUMMIES = 6  # Up to here, 0/1 columns in BLAS beat sums by code.
 
 
@@ -95,6 +97,11 @@ class Chunk:
         present = columns >= 0
         starts = np.concatenate([[0], present.sum(axis=1).cumsum()])
         return sparse.csr_array((self.values.T[present], columns[present], starts), shape=(count, width))
+
+
+class _Layout(NamedTuple):
+    height: int  # Of a chunk.
+    homes: list[int]  # The scratch line of each variable: its own column's if it has one, to save a copy.
 
 
 @dataclass(frozen=True)
@@ -193,7 +200,7 @@ class ModelMatrix:
 
     def in_parts(self, work: Callable[[Iterator[Chunk]], Result], precise: bool = False) -> list[Result]:
         """Run `work` on the chunks of one stretch of rows for each core that pays its way."""
-        cells = self.n * max(self._layout[0], 1)
+        cells = self.n * max(self._layout.height, 1)
         # Each part may keep p x p sums of its own.
         parts = max(1, min(CORES, cells // max(2 * CHUNK_CELLS, 8 * self.p**2)))
         stretches = [range(self.n * i // parts, self.n * (i + 1) // parts) for i in range(parts)]
@@ -214,31 +221,30 @@ class ModelMatrix:
             yield Chunk(span, high[:height], low, dense_columns, sparse_columns)
 
     def _chunk_rows(self, precise: bool) -> int:
-        height = max(self._layout[0], 1)
+        height = max(self._layout.height, 1)
         if not precise:
-            return max(2048, CHUNK_CELLS // height)
+            return max(LEAST_CHUNK_ROWS, CHUNK_CELLS // height)
         # Each precise chunk costs several p x p sums, so many levels call for long chunks.
         coded = sum(len(block.filled) for block in self.blocks if not block.is_dense)
-        return max(2048, CHUNK_CELLS // (4 * height), min(coded**2 // 4, 8_000_000 // height))
+        return max(LEAST_CHUNK_ROWS, CHUNK_CELLS // (4 * height), min(coded**2 // 4, MOST_PRECISE_CELLS // height))
 
     @cached_property
     def _ordered_blocks(self) -> list[Block]:
         return sorted(self.blocks, key=lambda block: not block.is_dense)
 
     @cached_property
-    def _layout(self) -> tuple[int, list[int]]:
-        """A chunk's height, and the scratch line of each variable: its own column's if it has one, to save a copy."""
+    def _layout(self) -> _Layout:
         height, own = 0, {}
         for block in self._ordered_blocks:
             if len(block.variables) == 1 and not block.categories:
                 own[block.variables[0]] = height
             height += len(block.filled) if block.is_dense else 1
         spare = iter(range(height, height + len(self.variables)))
-        return height, [own[i] if i in own else next(spare) for i in range(len(self.variables))]
+        return _Layout(height, [own[i] if i in own else next(spare) for i in range(len(self.variables))])
 
     def _read(self, rows: slice | Array, scratch: Array, precise: bool) -> Any:
         """Put each variable on its scratch line."""
-        homes = self._layout[1]
+        homes = self._layout.homes
         centres = np.zeros((len(scratch), 1))
         for variable, home in zip(self.variables, homes, strict=True):
             values, centre = variable.with_centre(rows)
@@ -250,7 +256,7 @@ class ModelMatrix:
 
     def _multiply_out(self, rows: slice | Array, values: Any) -> list[Array]:
         """Fill each block's lines from the variables, and return the sparse blocks' columns."""
-        homes, line, sparse_columns = self._layout[1], 0, []
+        homes, line, sparse_columns = self._layout.homes, 0, []
         for block in self._ordered_blocks:
             product = reduce(mul, [values[homes[i]] for i in block.variables]) if block.variables else 1.0
             if not block.categories:

@@ -47,7 +47,7 @@ def warm_start(objective: Objective) -> Start:
         return Start(start)
     rows = scattered(matrix.n, matrix.n // ROWS_PER_SAMPLED_ROW)
     sample = Objective(matrix.subset(rows), y[rows], likelihood)
-    trial = newton(sample, Start(start), STEPS_BEFORE_SUSPICION, CONVERGED_FOR_A_START)
+    trial = minimise(sample, Start(start), STEPS_BEFORE_SUSPICION, CONVERGED_FOR_A_START)
     if not trial.converged:
         return Start(start)
     # More rows cannot make a column redundant, but they can break a relation that the sample obeys by chance.
@@ -56,7 +56,7 @@ def warm_start(objective: Objective) -> Start:
 
 
 @one_blas_thread()
-def newton(objective: Objective, start: Start, most_steps: int, tolerance: float | None = None) -> Minimum:
+def minimise(objective: Objective, start: Start, most_steps: int, tolerance: float | None = None) -> Minimum:
     """Stops when converged, when the loss proves to have no minimum, or after `most_steps`."""
     tolerance = tolerance or (CONVERGED if objective.matrix.n >= MANY_ROWS else CONVERGED_WHEN_CHEAP)
     here, last_size = objective.at(start.coefficients, start.span), np.inf

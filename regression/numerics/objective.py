@@ -36,7 +36,7 @@ class Likelihood(Protocol):
 
 
 @dataclass(frozen=True)
-class Step:
+class NewtonStep:
     change: Array  # (p,)
     span: Span  # Of the weighted columns, so its root gives the covariance.
     gain: float  # The fall in the loss, if that were quadratic.
@@ -51,7 +51,7 @@ class Step:
 @dataclass(frozen=True)
 class Point:
     coefficients: Array
-    step: Step
+    step: NewtonStep
     loss: float
     worst_loss: float  # Of any one row.
     penalty: float = 0.0
@@ -91,11 +91,11 @@ class Objective:
 
         return RowTerms(*self.matrix.map_lines(of_chunk, len(RowTerms._fields)))
 
-    def solve(self, working_residuals: Array, roots: Array) -> Step:
+    def solve(self, working_residuals: Array, roots: Array) -> NewtonStep:
         """Newton's step as weighted least squares, which finds redundant columns and adds precision if need be."""
         response = Variable(self.matrix.on_input_rows(working_residuals))
         solved = least_squares(self.matrix, response, lambda chunk: roots[chunk.span], step_only=True)
-        return Step(solved.coefficients.high, solved.span, solved.explained / 2, solved.total_weight)
+        return NewtonStep(solved.coefficients.high, solved.span, solved.explained / 2, solved.total_weight)
 
     def margins(self, direction: Array) -> Array:
         """How far this direction moves each row towards its open side. A row that has none can only lose."""
@@ -118,7 +118,7 @@ class Objective:
         if span is None:
             return None
         whitened = span.root.T @ sum(part.slope for part in parts)
-        step = Step(
+        step = NewtonStep(
             change=span.root @ whitened,
             span=span,
             gain=float(whitened @ whitened) / 2,

@@ -14,6 +14,9 @@ Measure = Callable[[Array], Array]
 # Cholesky loses about log10 of the largest variance inflation factor, out of 16 digits.
 MOST_INFLATION_TO_POLISH = 1e10
 SUSPECT_WEIGHT = 1e8  # In W, for columns of length near 1.
+MOST_LENGTH_ERROR = 0.1
+MOST_POLISHES = 5
+POLISHED = 1e-14  # The step that follows squares this error, which reaches double-double's last digits.
 
 
 def inverse_root(
@@ -66,7 +69,7 @@ def _have_unit_length(combinations: Array, measure: Measure) -> bool:
     """Rounding in long sums, or in a remainder of remainders, can pass for a tiny column. The rows expose that."""
     weights = np.abs(combinations).max(axis=0, initial=0)
     suspects = combinations[:, weights > SUSPECT_WEIGHT]
-    return not suspects.size or bool((np.abs(measure(suspects) - 1) < 0.1).all())
+    return not suspects.size or bool((np.abs(measure(suspects) - 1) < MOST_LENGTH_ERROR).all())
 
 
 def _cholesky_inverse(gram: Array) -> Array | None:
@@ -92,10 +95,10 @@ def _inverse_around(gram: Array, apart: Array) -> Array | None:
 def _polished(gram: Wide, root: Wide) -> Wide:
     """Newton's method on W'GW = I, which squares the error at each step."""
     identity = np.eye(root.high.shape[1])
-    for _ in range(5):
+    for _ in range(MOST_POLISHES):
         product = root.T @ (gram @ root)
         error = (product.high - identity) + product.low
         root = root - root.high @ (np.triu(error) * (1 - identity / 2))
-        if np.abs(error).max(initial=0) < 1e-14:
+        if np.abs(error).max(initial=0) < POLISHED:
             break
     return root

@@ -10,6 +10,7 @@ COLOURS = ("#1F83C4", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#9
 BLUE, ORANGE, GREEN, _, RED = COLOURS[:5]
 GREY = "#8A8F98"
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "cross", "star")
+CROWDED_DOTS = 600
 
 Trace = dict[str, Any]
 
@@ -37,17 +38,21 @@ def figure(traces: list[Trace], x_title: str, y_title: str, height: int = 400, *
     return go.Figure(traces, {"height": height, "margin": margin, "legend": legend, **axes, **layout})
 
 
+def dot_size(count: int) -> int:
+    return 6 if count < CROWDED_DOTS else 4
+
+
 def dots(x: Any, y: Any, colour: str = BLUE, name: str = "", **more: Any) -> Trace:
     """`name` puts the trace in the legend; `marker` adds to the usual one."""
-    marker = {"color": colour, "size": 6 if len(x) < 600 else 4, "opacity": 0.6, **more.pop("marker", {})}
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **_named(name), **more}
+    marker = {"color": colour, "size": dot_size(len(x)), "opacity": 0.6, **more.pop("marker", {})}
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **_legend_entry(name), **more}
 
 
 def line(
     x: Any, y: Any, colour: str = BLUE, name: str = "", dash: str = "solid", width: float = 2.5, **more: Any
 ) -> Trace:
     style = {"color": colour, "dash": dash, "width": width}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **_named(name), **more}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, **_legend_entry(name), **more}
 
 
 def band(
@@ -76,5 +81,5 @@ def labelled_axis(labels: Any, **more: Any) -> dict[str, Any]:
     return {"tickvals": list(range(len(labels))), "ticktext": [plain(label, 36) for label in labels], **more}
 
 
-def _named(name: str) -> dict[str, Any]:
+def _legend_entry(name: str) -> dict[str, Any]:
     return {"name": plain(name), "showlegend": bool(name)}

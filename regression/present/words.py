@@ -11,6 +11,10 @@ from regression.design.design import Design
 from regression.messages import listing
 
 BLANK = "–"
+WRITTEN_OUT = range(-5, 12)  # The powers of ten that get no exponent.
+MOST_EXPONENT = 300  # Rounding a larger number could overflow.
+LEAST_WITH_COMMA = 10_000  # Four digits may be a year.
+LEAST_P_VALUE = 0.001
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -19,15 +23,17 @@ def number(value: float, digits: int = 3) -> str:
         return BLANK
     if value == 0 or isinf(value):
         return "0" if value == 0 else "∞" if value > 0 else "−∞"
-    exponent = floor(log10(abs(float(f"{value:.{digits - 1}e}")))) if abs(value) < 1e300 else 300
-    if -5 <= exponent < 12:
+    exponent = (
+        floor(log10(abs(float(f"{value:.{digits - 1}e}")))) if abs(value) < 10.0**MOST_EXPONENT else MOST_EXPONENT
+    )
+    if exponent in WRITTEN_OUT:
         return f"{value:,.{max(digits - 1 - exponent, 0)}f}".replace("-", "−")
     return f"{value:.{digits - 1}e}".replace("e+", "e").replace("-", "−")
 
 
 def exact(value: float) -> str:
-    """A value that someone chose or typed, in full. Four-digit numbers get no comma, since they may be years."""
-    return format(value, ",.12g" if abs(value) >= 10_000 else ".12g").replace("-", "−")
+    """A value that someone chose or typed, in full."""
+    return format(value, ",.12g" if abs(value) >= LEAST_WITH_COMMA else ".12g").replace("-", "−")
 
 
 def count(value: float) -> str:
@@ -44,11 +50,13 @@ def percent(share: float) -> str:
 
 
 def p_value(value: float) -> str:
-    return "< 0.001" if value < 0.001 else BLANK if isnan(value) else f"{value:.3f}"
+    if value < LEAST_P_VALUE:
+        return f"< {LEAST_P_VALUE}"
+    return BLANK if isnan(value) else f"{value:.3f}"
 
 
 def p_phrase(value: float) -> str:
-    return f"p {'' if value < 0.001 else '= '}{p_value(value)}"
+    return f"p {p_value(value)}" if value < LEAST_P_VALUE else f"p = {p_value(value)}"
 
 
 def level_text(level: float) -> str:

@@ -9,7 +9,7 @@ import pytest
 import statsmodels.api as sm
 
 import regression as rg
-from regression.analysis.model.contrasts import tell
+from regression.analysis.model.contrasts import story_of
 from regression.analysis.model.curves import curves
 from regression.analysis.model.importance import importance
 from regression.analysis.model.typical import typical_values
@@ -38,7 +38,7 @@ class Hinge(NumericKind):
 
     def learn(self, values, rows):
         def beyond(knot):
-            return Part(lambda x: np.maximum(x - knot, 0), lambda x: (x > knot) * 1.0)
+            return Part(lambda x: np.maximum(x - knot, 0), lambda x: (x >= knot).astype(float))
 
         knots = np.quantile(values[rows], np.arange(1, self.knots + 1) / (self.knots + 1))
         return (Part(None, np.ones_like), *map(beyond, knots))
@@ -221,11 +221,9 @@ def test_a_term_is_tested_and_compared_as_a_whole(model, form):
 
 
 def test_the_average_effect_is_the_slope_of_the_predictions(model, form):
-    fit, step = fitted(model, f"{form} * g + z"), 1e-7
+    fit, step = fitted(model, f"{form} * g + z"), 1e-8
     low, high = (fit.predict(USED.assign(v=USED.v + shift), flags=False).prediction for shift in (0, step))
-    # A row that lies on a knot has no one slope.
-    slopes = (high - low) / step
-    assert rg.marginal_effects(fit).estimate["v"] == pytest.approx(slopes.mean(), rel=1e-3, abs=1e-3)
+    close(rg.marginal_effects(fit).estimate["v"], np.mean(high - low) / step, 1e-4)
 
 
 def test_the_vif_is_that_of_all_the_term_s_columns(form):
@@ -246,7 +244,7 @@ def test_each_fold_learns_from_its_own_training_rows(model, form):
 def test_a_sentence_gives_the_difference_of_two_predictions(form):
     fit = fitted("ols", f"{form} + z + g")
     typical = typical_values(fit)
-    contrast = tell(typical, "v").contrasts[0]
+    contrast = story_of(typical, "v").contrasts[0]
     before, after = fit.predict(typical.frame({"v": [contrast.start, contrast.end]}, 2)).prediction
     close(contrast.change, after - before)
     moves = {"v": "step", "log(v)": "percent", "sqrt(v)": "range", "squash(v, 2.5)": "range", "ln(v + 1)": "range"}
@@ -273,7 +271,7 @@ def test_a_new_scale_suits_the_response():
     jacobian = -np.log1p(DATA.y).sum()
     close(rg.compare([fit, plain]).statistics.loc["aic"].iloc[0], fit.statistics.aic - 2 * jacobian)
     typical = typical_values(fit)
-    contrast = tell(typical, "v").contrasts[0]
+    contrast = story_of(typical, "v").contrasts[0]
     before, after = fit.predict(typical.frame({"v": [contrast.start, contrast.end]}, 2), True).prediction
     close(contrast.change, after - before)
 

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 
 from regression.numerics.matrix import Block, ModelMatrix, Variable
-from regression.numerics.newton import Start, newton, warm_start
+from regression.numerics.newton import Start, minimise, warm_start
 from regression.numerics.objective import Objective, RowTerms
 from tests.data import close
 
@@ -36,7 +36,7 @@ def problem(n, levels=1):
 def test_it_finds_the_maximum_and_leaves_the_response_alone(n, levels):
     objective, columns = problem(n, levels)
     y = objective.y.copy()
-    found = newton(objective, warm_start(objective), 50)
+    found = minimise(objective, warm_start(objective), 50)
     oracle = sm.GLM(y, columns, sm.families.Gamma(sm.families.links.Log())).fit(method="newton", tol=1e-13, disp=0)
     assert found.converged
     close(found.coefficients, oracle.params, 1e-8)
@@ -46,9 +46,9 @@ def test_it_finds_the_maximum_and_leaves_the_response_alone(n, levels):
 
 def test_a_step_that_overshoots_is_shortened():
     objective, _ = problem(200)
-    far = newton(objective, Start(np.array([0.0, -4.0])), 100)
+    far = minimise(objective, Start(np.array([0.0, -4.0])), 100)
     assert far.converged
-    close(far.coefficients, newton(objective, warm_start(objective), 50).coefficients)
+    close(far.coefficients, minimise(objective, warm_start(objective), 50).coefficients)
 
 
 @pytest.mark.parametrize("levels", [1, 12])

@@ -35,7 +35,7 @@ class Comparison:
 
 def compare(fits: Iterable[Fit] | Mapping[str, Fit], folds: int = 5, seed: int = 0, *, time: Time = None) -> Comparison:
     """A mapping names the models. held_out_error is the family's score, in the response's own units."""
-    given = _named(fits)
+    given = _fits_by_name(fits)
     designs = [fit.design for fit in given.values()]
     positions = shared_positions(designs)
     _require_one_response(given, positions)
@@ -63,7 +63,7 @@ def compare(fits: Iterable[Fit] | Mapping[str, Fit], folds: int = 5, seed: int =
     )
 
 
-def _named(fits: Iterable[Fit] | Mapping[str, Fit]) -> dict[str, Fit]:
+def _fits_by_name(fits: Iterable[Fit] | Mapping[str, Fit]) -> dict[str, Fit]:
     listed = fits if isinstance(fits, Iterable) else ()
     named: dict[str, Any] = (
         dict(fits) if isinstance(fits, Mapping) else {f"Model {i}": fit for i, fit in enumerate(listed, start=1)}
@@ -110,21 +110,7 @@ def _require_one_response(named: dict[str, Fit], positions: list[Array]) -> None
 
 def _statistics(named: dict[str, Fit], notes: list[Note]) -> pd.DataFrame:
     is_mixed = len({fit.spec.response.scale for fit in named.values()}) > 1
-    columns = {}
-    for name, fit in named.items():
-        keys = ("n", "df_residual", *fit.family.compared, "log_likelihood", "aic", "bic")
-        own = {key: float(getattr(fit.statistics, key)) for key in keys}
-        if is_mixed:
-            shift = _log_jacobian(fit)
-            own |= {"log_likelihood": own["log_likelihood"] + shift}
-            own |= {key: own[key] - 2 * shift for key in ("aic", "bic")}
-            if np.isnan(shift):
-                notes.append(Note(f"{name} has no AIC or BIC on the response's own scale, as the response has zeros."))
-        if not fit.has_constant:
-            # Measured from zero, so it gets a line of its own, where it cannot be ranked against the usual one.
-            own |= {f"uncentred_{key}": own.pop(key) for key in fit.family.measured_from_constant}
-            notes.append(Note(f"{name} has no intercept, so its R² is uncentred and is not comparable with the usual."))
-        columns[name] = pd.Series(own)
+    columns = {name: _statistics_of(name, fit, is_mixed, notes) for name, fit in named.items()}
     if is_mixed:
         text = (
             "The models take the response on different scales. AIC, BIC and held-out error are all on its own scale "
@@ -135,6 +121,22 @@ def _statistics(named: dict[str, Fit], notes: list[Note]) -> pd.DataFrame:
         text = "The models weigh the rows differently, so R² and RSE cannot be compared. Held-out error is unweighted."
         notes.append(Note(text, warning=True))
     return pd.concat(columns, axis=1, sort=False)
+
+
+def _statistics_of(name: str, fit: Fit, on_own_scale: bool, notes: list[Note]) -> pd.Series:
+    keys = ("n", "df_residual", *fit.family.compared, "log_likelihood", "aic", "bic")
+    own = {key: float(getattr(fit.statistics, key)) for key in keys}
+    if on_own_scale:
+        shift = _log_jacobian(fit)
+        own["log_likelihood"] += shift
+        own |= {key: own[key] - 2 * shift for key in ("aic", "bic")}
+        if np.isnan(shift):
+            notes.append(Note(f"{name} has no AIC or BIC on the response's own scale, as the response has zeros."))
+    if not fit.has_constant:
+        # Measured from zero, so it gets a line of its own, where it cannot be ranked against the usual one.
+        own |= {f"uncentred_{key}": own.pop(key) for key in fit.family.measured_from_constant}
+        notes.append(Note(f"{name} has no intercept, so its R² is uncentred and is not comparable with the usual."))
+    return pd.Series(own)
 
 
 def _log_jacobian(fit: Fit) -> float:

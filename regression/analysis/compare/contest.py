@@ -19,6 +19,7 @@ from regression.numerics.arrays import Array
 
 MOST_ROWS = 100_000
 MOST_PREDICTIONS = 50_000_000
+TIED_ERRORS = 1e-12  # As a share of the least. Among Ks that tie, the smallest wins.
 METHODS = ("regression", "knn", "mean")
 
 
@@ -35,10 +36,6 @@ class Contest:
     by_method: Array  # (rows, METHODS). KNN's is at the K that did best in the other folds.
     best_k: int
     notes: tuple[Note, ...]
-
-    @property
-    def is_yes_no(self) -> bool:
-        return self.fit.family.predicts_chances
 
     @property
     def score(self) -> Score:
@@ -121,7 +118,7 @@ def compare_knn(
     best, chosen = _choose_k(by_k, actual, weights, sizes)
     means = np.repeat([mean_at(design, fold.train) for fold in split.folds], sizes)
     by_method = np.column_stack([regression.predictions, by_k[np.arange(len(by_k)), np.repeat(chosen, sizes)], means])
-    notes = (*split.notes, *_notes(fit, regression))
+    notes = (*split.notes, *_contest_notes(fit, regression))
     return Contest(fit, split, standardize, actual, weights, by_k, by_method, best + 1, notes)
 
 
@@ -133,14 +130,14 @@ def _choose_k(by_k: Array, actual: Array, weights: Array, sizes: list[int]) -> t
     total = by_fold.sum(axis=0)
 
     def first_best(sums: Array) -> Array:
-        return np.asarray((sums <= sums.min(axis=-1, keepdims=True) + 1e-12 * total.min()).argmax(axis=-1))
+        return np.asarray((sums <= sums.min(axis=-1, keepdims=True) + TIED_ERRORS * total.min()).argmax(axis=-1))
 
     # A lone fold has no others to ask, so it gets the usual rule of thumb, the square root of the rows.
     lone = np.array([min(int(sizes[0] ** 0.5), len(total)) - 1])
     return int(first_best(total)), first_best(total - by_fold) if len(sizes) > 1 else lone
 
 
-def _notes(fit: Fit, regression: HeldOut) -> list[Note]:
+def _contest_notes(fit: Fit, regression: HeldOut) -> list[Note]:
     spec, texts = fit.spec, []
     if regression.simplified:
         texts.append(

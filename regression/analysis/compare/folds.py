@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
 import numpy as np
@@ -16,6 +17,7 @@ from regression.numerics.arrays import Array
 # A column to test on later rows by, False for random folds, or None for the model's own choice.
 Time = str | Literal[False] | None
 STRETCHES_OF_TIME = 12
+LEAST_STRETCHES = 4
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def _random_folds(
         raise RegressionError("There is only one row or cluster, so none can be held out. Use more data.")
     count, order = min(count, len(sizes)), generator.permutation(len(sizes))
     order = order[np.lexsort((-sizes[order], -(np.bincount(units, outcomes) / sizes)[order]))]
-    rounds = np.tile(np.arange(count), (-(-len(sizes) // count), 1))
+    rounds = np.tile(np.arange(count), (ceil(len(sizes) / count), 1))
     homes = np.empty(len(sizes), dtype=int)
     homes[order] = (rounds if groups is None else generator.permuted(rounds, axis=1)).ravel()[: len(sizes)]
     homes = homes[units]
@@ -141,7 +143,7 @@ def _later_folds(times: pd.Series, count: int, notes: list[Note]) -> tuple[list[
     ]
     units = stretches(STRETCHES_OF_TIME)
     # With a few moments only, such as two survey years, the rows are all the evidence there is.
-    return folds, units if units.max() >= 4 else np.arange(len(moments))
+    return folds, units if units.max() >= LEAST_STRETCHES else np.arange(len(moments))
 
 
 def _without_tested_clusters(folds: list[Fold], groups: Array, notes: list[Note]) -> list[Fold]:

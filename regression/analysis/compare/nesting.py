@@ -31,7 +31,7 @@ def nested_test(smaller: Fit, larger: Fit, order: Array) -> NestedTest | None:
         return None
     df_residual = larger.uncertainty.df
     if larger.uses_wald_tests or smaller.spec.firth:
-        name, chi_squared = "Wald", wald_statistic(larger, _constraints(smaller, larger, order, df))
+        name, chi_squared = "Wald", wald_statistic(larger, _nesting_constraints(smaller, larger, order, df))
     else:
         name, chi_squared = larger.test_name, larger.gain_over(smaller)
     statistic = chi_squared if np.isinf(df_residual) else chi_squared / df
@@ -48,7 +48,7 @@ def _is_within(smaller: Fit, larger: Fit, order: Array) -> bool:
     return bool(np.linalg.norm(larger.projection.outside(mix)) <= OUTSIDE_SPAN * np.linalg.norm(mix))
 
 
-def _constraints(smaller: Fit, larger: Fit, order: Array, count: int) -> Array:
+def _nesting_constraints(smaller: Fit, larger: Fit, order: Array, count: int) -> Array:
     """Rows that are zero, times the larger model's coefficients, just when its fit is one the smaller could give."""
     generator, weights, back = np.random.default_rng(0), smaller.working_weights, order.argsort()
     mixes = (larger.projection.random_mix(generator)[back] for _ in range(count))

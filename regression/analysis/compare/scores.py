@@ -15,6 +15,9 @@ LEVEL = 0.9  # Each end of the interval is a one-sided test at 5%.
 DRAWS = 1_000
 MOST_UNITS = 500  # More are pooled, which leaves the variance of their sum as it was.
 ROWS_PER_DF = 4
+LEAST_LOSS = 1e-24  # Gives two perfect methods a ratio of one.
+MOST_LOG_RATIO = 700  # A float holds exp() of no more.
+TIED_DIGITS = 12
 NEGLIGIBLE = 0.001  # Two methods that give the same predictions still differ by rounding, and do so consistently.
 
 
@@ -76,7 +79,7 @@ class _Scored:
     @cached_property
     def _chances(self) -> Array:
         """Rounding restores exact ties."""
-        return self._predictions.round(12)
+        return self._predictions.round(TIED_DIGITS)
 
     def _average(self, values: Array) -> Array:
         return np.asarray(np.einsum("i,ij->j", self._weights, values) / len(self._weights))
@@ -88,13 +91,13 @@ def gap(losses: Array, others: Array, units: Array, power: float) -> Gap:
     A paired t test would let a few huge misses drown a difference that nearly every row shows. Rows of one unit count
     as one piece of evidence, and never as more than they would apart.
     """
-    pair, rows = np.array([losses, others]) + 1e-24, len(losses)
+    pair, rows = np.array([losses, others]) + LEAST_LOSS, len(losses)
     # Squared errors have heavy tails, so a handful of rows says much less than a t test would suppose.
     ends = [_log_ratio_ends(pair, np.arange(rows), (rows - 1) / ROWS_PER_DF)]
     if units.max() + 1 < rows:
         ends.append(_log_ratio_ends(pair, units, int(units.max())))
     logs = np.log(pair[0].sum() / pair[1].sum()) + np.array([0, np.min(ends), np.max(ends)])
-    return Gap(*np.exp(np.minimum(power * logs, 700)).tolist())
+    return Gap(*np.exp(np.minimum(power * logs, MOST_LOG_RATIO)).tolist())
 
 
 def _log_ratio_ends(pair: Array, units: Array, df: float) -> Array:

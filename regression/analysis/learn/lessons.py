@@ -19,10 +19,15 @@ MOST_DOTS, MOST_MARKED = 500, 24
 # Beyond these, the sums of squares that the lessons show would not fit in a float.
 LEAST_SPREAD, MOST_SPREAD = 1e-120, 1e120
 DESCENT_STEPS = 60
+LEAST_ROWS = 3
+# On the map of the valley, in units that each add one standard deviation of y to the typical miss.
+START, MAP_REACH, MAP_GRID = (0.9, -2.3), 3, 41
+ARRIVAL = 1000  # Descent has arrived once it is this many times nearer than it started.
+PIVOT_OFFSET = 1.2  # In standard deviations of x.
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class DrawnColumn:
     name: str
     mean: float
     sd: float
@@ -42,8 +47,8 @@ class Valley:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    x: Column
-    y: Column
+    x: DrawnColumn
+    y: DrawnColumn
     rows: pd.Index  # Of the dots.
     left_out: int
     covariance: float
@@ -89,7 +94,7 @@ def pair_of(data: pd.DataFrame, x_name: str, y_name: str) -> Pair:
     design = _design(data, x_name, y_name)
     x, y = design.numbers[design.spec.predictors[0]][design.rows].astype(float), design.y
     shown = np.union1d(scattered(design.n, MOST_DOTS), [x.argmin(), x.argmax(), y.argmin(), y.argmax()])
-    across, up = _column(design.spec.predictors[0], x, shown), _column(y_name, y, shown)
+    across, up = _drawn_column(design.spec.predictors[0], x, shown), _drawn_column(y_name, y, shown)
     fit = fit_ols(design)
     if fit.rank < 2:
         raise _never_varies(x_name)
@@ -103,12 +108,12 @@ def race(pair: Pair, step: float) -> Race:
     surface = pair.valley.surface
     reach = pair.y.sd / surface.scales
     bottom = np.array([pair.slope * (pair.valley.pivot - pair.x.mean), pair.slope])
-    start = bottom + reach * [0.9, -2.3]
+    start = bottom + reach * START
     descent, newton = descent_path(surface, step, start, DESCENT_STEPS), newton_path(surface, start)
-    heights, slopes = (bottom + reach * np.linspace(-3, 3, 41)[:, None]).T
+    heights, slopes = (bottom + reach * np.linspace(-MAP_REACH, MAP_REACH, MAP_GRID)[:, None]).T
     errors = surface.errors(np.stack(np.meshgrid(heights, slopes, indexing="ij"), axis=-1) * surface.scales)
     distances = np.linalg.norm((descent.coefficients - bottom) / reach, axis=1)
-    arrival = next(map(int, np.flatnonzero(distances < distances[0] / 1000)), None)
+    arrival = next(map(int, np.flatnonzero(distances < distances[0] / ARRIVAL)), None)
     descent, newton = (replace(p, coefficients=p.coefficients + np.array([pair.y.mean, 0])) for p in (descent, newton))
     return Race(descent, newton, heights + pair.y.mean, slopes, errors, arrival)
 
@@ -136,9 +141,9 @@ def _design(data: pd.DataFrame, x_name: str, y_name: str) -> Design:
         if kind_of(column) == "text":
             raise RegressionError(f"“{column.name}” holds text, and the lessons need numbers. Choose another column.")
     across, up = numbers_of(x), numbers_of(y)
-    if (complete := np.count_nonzero(np.isfinite(across) & np.isfinite(up))) < 3:
+    if (complete := np.count_nonzero(np.isfinite(across) & np.isfinite(up))) < LEAST_ROWS:
         raise RegressionError(
-            f"The lessons need at least 3 rows with a number in both “{x_name}” and “{y_name}”, "
+            f"The lessons need at least {LEAST_ROWS} rows with a number in both “{x_name}” and “{y_name}”, "
             f"and the data has {counted(int(complete), 'such row')}. Choose other columns."
         )
     if kind_of(x) == "date":
@@ -148,7 +153,7 @@ def _design(data: pd.DataFrame, x_name: str, y_name: str) -> Design:
     return build_design(ModelSpec(Factor(y_name), ((Factor(x_name),),)), frame)
 
 
-def _column(name: str, values: Array, shown: Array) -> Column:
+def _drawn_column(name: str, values: Array, shown: Array) -> DrawnColumn:
     if values.min() == values.max():
         raise _never_varies(name)
     with np.errstate(over="ignore", invalid="ignore"):
@@ -157,7 +162,7 @@ def _column(name: str, values: Array, shown: Array) -> Column:
         mean, sd = float(values[0] + distances.mean()), float(distances.std(ddof=1))
     if not LEAST_SPREAD < sd < MOST_SPREAD:
         raise RegressionError(f"The values of “{name}” are too large or too small to square. Change its units.")
-    return Column(name, mean, sd, values[shown])
+    return DrawnColumn(name, mean, sd, values[shown])
 
 
 def _never_varies(name: str) -> RegressionError:
@@ -166,7 +171,7 @@ def _never_varies(name: str) -> RegressionError:
     )
 
 
-def _valley(design: Design, x: Column, y: Column) -> Valley:
-    pivot = round_to(x.mean - 1.2 * x.sd, round_step(x.sd / 2))
+def _valley(design: Design, x: DrawnColumn, y: DrawnColumn) -> Valley:
+    pivot = round_to(x.mean - PIVOT_OFFSET * x.sd, round_step(x.sd / 2))
     matrix = replace(design.matrix, variables=(replace(design.matrix.variables[0], centre=pivot, scale=1.0),))
     return Valley(pivot, error_surface(matrix, replace(design.response.raw, centre=y.mean)))

@@ -11,6 +11,7 @@ from regression.reading.hints import is_copy, is_identifier
 
 MANY_ROWS = 0.1  # As a share of the rows that would otherwise be used.
 UNLIKE = 0.3  # In standard deviations of the response.
+BEYOND_CHANCE = 3  # In standard errors.
 
 
 def predictor_cautions(data: pd.DataFrame, response: str, predictors: tuple[str, ...]) -> list[Note]:
@@ -44,7 +45,7 @@ def _difference(design: Design, lost: Array) -> str:
         return ""
     kept, dropped = design.response.raw.values[design.rows], design.response.raw.values[lost]
     gap = abs(dropped.mean() - kept.mean()) / kept.std()
-    if gap < UNLIKE or gap < 3 * np.sqrt(1 / len(lost) + 1 / design.n):
+    if gap < UNLIKE or gap < BEYOND_CHANCE * np.sqrt(1 / len(lost) + 1 / design.n):
         return ""
     what = f"“{design.spec.response.column}” averages" if design.event is None else f"the share of “{design.event}” is"
     return f" They are unlike the rest: {what} {dropped.mean():.4g} there and {kept.mean():.4g} in the rows used."

@@ -8,6 +8,9 @@ import pandas as pd
 from regression.models.inference import critical_value
 from regression.numerics.arrays import Array
 
+CUTOFF_ROUNDING = 1e-12  # A chance of exactly a half must not fall under a cut-off of 0.5.
+RARE_EDGES = np.arange(0.2, 1, 0.2)
+
 
 @dataclass(frozen=True)
 class Confusion:
@@ -31,7 +34,7 @@ class Roc:
         return float(np.trapezoid(self.events / self.events[-1], self.non_events / self.non_events[-1]))
 
     def confusion(self, cutoff: float) -> Confusion:
-        place = int(np.count_nonzero(self.cutoffs >= cutoff - 1e-12)) - 1
+        place = int(np.count_nonzero(self.cutoffs >= cutoff - CUTOFF_ROUNDING)) - 1
         hits, alarms = int(self.events[place]), int(self.non_events[place])
         return Confusion(hits, alarms, int(self.events[-1]) - hits, int(self.non_events[-1]) - alarms)
 
@@ -51,7 +54,7 @@ def calibration(probabilities: Array, outcomes: Array, level: float, bins: int =
     edges = np.unique(np.quantile(probabilities, np.arange(1, bins) / bins))
     if probabilities.max() > 0.5 > edges[-1]:
         # With a rare event, equal groups would lump together all the cases that matter.
-        edges = np.union1d(edges, np.arange(0.2, 1, 0.2)[np.arange(0.2, 1, 0.2) > edges[-1]])
+        edges = np.union1d(edges, RARE_EDGES[edges[-1] < RARE_EDGES])
     groups = np.searchsorted(edges, probabilities)
     counts = np.bincount(groups)
     rows = counts[counts > 0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -18,11 +18,24 @@ from regression.models.hypotheses import joint_test
 from regression.numerics.arrays import Array
 
 MOST_LEVELS = 5
+MOST_LEVELS_CROSSED = 3  # Where each is told again for every value of another predictor.
+MOST_PARTNERS_VARIED = 2
+LEAST_STEPS_ACROSS = 5  # A local step must be small beside the range, or it would average the bend away.
+TURN_GRID = 400
 PERCENT_MORE = 10
 
 # step: the same anywhere. percent: the same for any 10% more. local: a step from a stated value.
 # range: from a low to a high value. level: against the baseline.
-Move = Literal["step", "percent", "local", "range", "level"]
+ContrastKind = Literal["step", "percent", "local", "range", "level"]
+
+
+class _Ends(NamedTuple):
+    """A contrast that is yet to be worked out."""
+
+    move: ContrastKind
+    start: Value
+    end: Value
+    context: Case
 
 
 @dataclass(frozen=True)
@@ -32,7 +45,7 @@ class Contrast:
     The change is in the response's own units; in percent under a log response; in percentage points for yes/no.
     """
 
-    move: Move
+    move: ContrastKind
     start: Value
     end: Value
     context: Case
@@ -51,17 +64,20 @@ class Story:
     turns: list[tuple[Case, float, bool]]  # Context, value, and whether it is a peak.
 
 
-def tell(typical: Typical, column: str) -> Story:
+def story_of(typical: Typical, column: str) -> Story:
     design = typical.fit.design
     partners = typical.partners(column)
-    varied = partners[:1] if len(partners) > 2 else partners
-    choices = [typical.contrasting_values(name, MOST_LEVELS if len(varied) == 1 else 3) for name in varied]
+    ends_of = _number_ends if column in typical.spreads else _level_ends
+    varied = partners[:1] if len(partners) > MOST_PARTNERS_VARIED else partners
+    choices = [
+        typical.contrasting_values(name, MOST_LEVELS if len(varied) == 1 else MOST_LEVELS_CROSSED) for name in varied
+    ]
     contexts = [dict(zip(varied, values, strict=True)) for values in product(*choices)]
-    moves = [(*move, context) for context in contexts for move in _moves(typical, column, context)]
+    moves = [_Ends(*ends, context) for context in contexts for ends in ends_of(typical, column, context)]
     contrasts = _contrasts(typical, column, moves)
     shared = {name: [t for t in design.terms if {name, column} <= set(columns_of(t.factors))] for name in varied}
     turns: list[tuple[Case, float, bool]] = []
-    if moves and moves[0][0] == "local":
+    if moves and moves[0].move == "local":
         turns = [(context, *turn) for context in contexts for turn in _turns(typical, column, context)]
     return Story(column, contrasts, {name: joint_test(typical.fit, terms)[2] for name, terms in shared.items()}, turns)
 
@@ -74,23 +90,27 @@ def depends_on_held_values(typical: Typical) -> bool:
 def shows_extremes_only(typical: Typical, column: str) -> bool:
     """Whether a category has too many levels to give each a sentence."""
     levels = typical.fit.design.levels.get(column)
-    return levels is not None and len(levels.names) > (3 if typical.partners(column) else MOST_LEVELS + 1)
+    return levels is not None and len(levels.names) > (
+        MOST_LEVELS_CROSSED if typical.partners(column) else MOST_LEVELS + 1
+    )
 
 
-def _moves(typical: Typical, column: str, context: Case) -> Iterator[tuple[Move, Value, Value]]:
-    design = typical.fit.design
-    if column in design.levels:
-        baseline = design.levels[column].names[design.levels[column].baseline]
-        others = [name for name in typical.levels(column, MOST_LEVELS_ALONG) if name != baseline]
-        if shows_extremes_only(typical, column):
-            heights = linear_at(typical.fit, typical.frame({**context, column: others}, len(others)))
-            ranked = [others[i] for i in np.argsort(-heights) if not np.isnan(heights[i])]
-            others = list(dict.fromkeys(ranked[:1] + ranked[-1:]))
-        yield from (("level", baseline, name) for name in others)
-        return
-    spread, steps = typical.spreads[column], steps_in(design, column)
+def _level_ends(typical: Typical, column: str, context: Case) -> Iterator[tuple[ContrastKind, Value, Value]]:
+    levels = typical.fit.design.levels[column]
+    baseline = levels.names[levels.baseline]
+    others = [name for name in typical.levels(column, MOST_LEVELS_ALONG) if name != baseline]
+    if shows_extremes_only(typical, column):
+        heights = linear_at(typical.fit, typical.frame({**context, column: others}, len(others)))
+        ranked = [others[i] for i in np.argsort(-heights) if not np.isnan(heights[i])]
+        others = list(dict.fromkeys(ranked[:1] + ranked[-1:]))
+    yield from (("level", baseline, name) for name in others)
+
+
+def _number_ends(typical: Typical, column: str, context: Case) -> Iterator[tuple[ContrastKind, Value, Value]]:
+    spread, steps = typical.spreads[column], steps_in(typical.fit.design, column)
     if steps is Steps.TURNING:
-        step = spread.step if spread.step <= max((spread.high - spread.low) / 5, 1) else spread.step / 10
+        is_small = spread.step <= max((spread.high - spread.low) / LEAST_STEPS_ACROSS, 1)
+        step = spread.step if is_small else spread.step / 10
         yield from (("local", start, start + step) for start in dict.fromkeys((spread.low, spread.high - step)))
     elif depends_on_held_values(typical) or steps is Steps.UNEVEN:
         yield "range", spread.low, spread.high
@@ -100,17 +120,24 @@ def _moves(typical: Typical, column: str, context: Case) -> Iterator[tuple[Move,
         yield "step", spread.middle, spread.middle + spread.step
 
 
-def _contrasts(typical: Typical, column: str, pairs: Sequence[tuple[Move, Value, Value, Case]]) -> list[Contrast]:
-    if not pairs:
-        return []
-    fit, count = typical.fit, len(pairs)
-    changes = {name: [pair[3][name] for pair in pairs] * 2 for name in pairs[0][3]}
-    changes[column] = [pair[1] for pair in pairs] + [pair[2] for pair in pairs]
-    cases = encode_cases(fit.design, typical.frame(changes, 2 * count))
-    rows, linear = np.full((2 * count, cases.matrix.p), np.nan), np.full(2 * count, np.nan)
+def _rows_at(typical: Typical, column: str, pairs: Sequence[_Ends]) -> tuple[Array, Array]:
+    """The matrix rows and linear predictors of every start, then of every end. NaN for a case that has none."""
+    fit, count = typical.fit, 2 * len(pairs)
+    changes = {name: [pair.context[name] for pair in pairs] * 2 for name in pairs[0].context}
+    changes[column] = [pair.start for pair in pairs] + [pair.end for pair in pairs]
+    cases = encode_cases(fit.design, typical.frame(changes, count))
+    rows, linear = np.full((count, cases.matrix.p), np.nan), np.full(count, np.nan)
     if cases.matrix.n:
         rows[cases.rows] = sparse.vstack([c.as_sparse(cases.matrix.p) for c in cases.matrix.chunks()]).toarray()
         linear[cases.rows] = fit.linear(cases.matrix)
+    return rows, linear
+
+
+def _contrasts(typical: Typical, column: str, pairs: Sequence[_Ends]) -> list[Contrast]:
+    if not pairs:
+        return []
+    fit, count = typical.fit, len(pairs)
+    rows, linear = _rows_at(typical, column, pairs)
     means, slopes = fit.family.mean(linear), fit.family.slopes(linear)[0]
     scale = fit.spec.response.scale
     if scale.steps is Steps.UNEVEN:
@@ -126,7 +153,8 @@ def _contrasts(typical: Typical, column: str, pairs: Sequence[tuple[Move, Value,
     elif fit.family.predicts_chances:
         means, numbers = 100 * means, np.clip(100 * numbers, -100, 100)
     values = np.column_stack([means[:count], means[count:], numbers]).tolist()
-    return [Contrast(*pair, *own) for pair, own in zip(pairs, values, strict=True) if np.isfinite(own[2])]
+    contrasts = (Contrast(*pair, *own) for pair, own in zip(pairs, values, strict=True))
+    return [contrast for contrast in contrasts if np.isfinite(contrast.change)]
 
 
 def _turns(typical: Typical, column: str, context: Case) -> list[tuple[float, bool]]:
@@ -138,9 +166,9 @@ def _turns(typical: Typical, column: str, context: Case) -> list[tuple[float, bo
         with np.errstate(divide="ignore", invalid="ignore"):
             return typical.fit.linear_change(slope_matrix(design, cases.matrix, column))
 
-    coarse, turns = np.linspace(*typical.extent(column), 400), []
+    coarse, turns = np.linspace(*typical.extent(column), TURN_GRID), []
     rising = slopes(coarse) > 0
     for i in np.flatnonzero(rising[1:] != rising[:-1]):
-        fine = np.linspace(coarse[i], coarse[i + 1], 400)
+        fine = np.linspace(coarse[i], coarse[i + 1], TURN_GRID)
         turns.append((float(fine[np.abs(slopes(fine)).argmin()]), bool(rising[i])))
     return turns

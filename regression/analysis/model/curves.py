@@ -15,7 +15,10 @@ from regression.numerics.arrays import Array, scattered
 MOST_POINTS = 1_500
 MOST_GROUPS = 7
 MOST_LEVELS_ALONG = 30
-GRID = 80
+GRID, SURFACE_GRID = 80, 30
+LOW_END = 1e-4, 0.2  # The shares of the range between which a log or square root bends most.
+POINTS_PER_EXTREME = 30  # One point in this many goes to each end of the columns.
+LEAST_BINS, MOST_BINS = 6, 25
 
 
 @dataclass(frozen=True)
@@ -61,34 +64,32 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
     held = {name: value for name, value in typical.case.items() if name not in (along, by)}
     is_adjusted = bool(held) or by in typical.spreads
     row_x = _places(typical, along, ticks) if ticks else fit.design.numbers[along][fit.design.rows]
+
+    def groups_at(positions: Array | slice) -> Array:
+        return _places(typical, by, groups, positions) if by else np.zeros(len(row_x[positions]), dtype=int)
+
     if fit.family.predicts_chances:
-        row_group = _places(typical, by, groups) if by else np.zeros(len(row_x), dtype=int)
-        points = _shares(fit, row_x, row_group, len(groups), bool(ticks))
+        points = _shares(fit, row_x, groups_at(slice(None)), len(groups), bool(ticks))
         if is_adjusted:
-            # Give each share the same odds, relative to the line, as it has relative to its own rows' predictions.
-            line = _mean_at(fit, cases(points.x.to_numpy(), points.group.to_numpy()))
-            with np.errstate(invalid="ignore"):
-                events = points.y * line * (1 - points.expected)
-                points["y"] = events / (events + (1 - points.y) * (1 - line) * points.expected)
+            points["y"] = _shares_about(points, _mean_at(fit, cases(points.x.to_numpy(), points.group.to_numpy())))
     else:
         shown = rows_to_draw(fit.residuals, row_x, fit.design.y)
         shown = shown[row_x[shown] >= 0] if ticks else shown
-        row_group = _places(typical, by, groups, shown) if by else np.zeros(len(shown), dtype=int)
-        y = fit.design.y[shown]
+        row_group, y = groups_at(shown), fit.design.y[shown]
         if is_adjusted:
             y = _mean_at(fit, cases(row_x[shown], np.maximum(row_group, 0))) + fit.residuals[shown]
         points = pd.DataFrame({"x": row_x[shown], "group": row_group, "y": own_units(fit, y)}, row_numbers(fit, shown))
     if by in fit.design.levels and not ticks:
-        lines = _within_own_rows(lines, row_x, _places(typical, by, groups), float(np.diff(grid).max()))
+        lines = _within_own_rows(lines, row_x, groups_at(slice(None)), float(np.diff(grid).max()))
     return Curves(along, by, groups, ticks, held, lines, points)
 
 
 def surface(typical: Typical, first: str, second: str) -> tuple[Array, Array, Array, pd.DataFrame]:
     """Two grids, the predictions over them as (second, first), and adjusted points with columns x, y and z."""
     fit, design = typical.fit, typical.fit.design
-    across, down = (np.linspace(*typical.extent(name), 30) for name in (first, second))
-    mesh = typical.frame({first: np.tile(across, 30), second: np.repeat(down, 30)}, 900)
-    heights = own_units(fit, _mean_at(fit, mesh)).reshape(30, 30)
+    across, down = (np.linspace(*typical.extent(name), SURFACE_GRID) for name in (first, second))
+    mesh = typical.frame({first: np.tile(across, SURFACE_GRID), second: np.repeat(down, SURFACE_GRID)}, SURFACE_GRID**2)
+    heights = own_units(fit, _mean_at(fit, mesh)).reshape(SURFACE_GRID, SURFACE_GRID)
     x, y = (design.numbers[name][design.rows] for name in (first, second))
     shown = rows_to_draw(fit.residuals, x, y)
     z = design.y[shown]
@@ -100,7 +101,7 @@ def surface(typical: Typical, first: str, second: str) -> tuple[Array, Array, Ar
 
 def rows_to_draw(*columns: Array) -> Array:
     """Positions of at most MOST_POINTS rows: an even sample, and the most extreme at both ends of each column."""
-    count, each = len(columns[0]), MOST_POINTS // (30 * len(columns))
+    count, each = len(columns[0]), MOST_POINTS // (POINTS_PER_EXTREME * len(columns))
     if count <= MOST_POINTS:
         return np.arange(count)
     chosen = [scattered(count, MOST_POINTS - 2 * each * len(columns))]
@@ -139,8 +140,7 @@ def _grid(typical: Typical, column: str) -> Array:
     low, high = typical.extent(column)
     grid = np.linspace(low, high, GRID)
     if any(factor.is_transformed for factor in factors_of(typical.fit.spec, column)):
-        # A log or square root bends most near the low end.
-        return np.union1d(grid, low + (high - low) * np.geomspace(1e-4, 0.2, GRID // 2))
+        return np.union1d(grid, low + (high - low) * np.geomspace(*LOW_END, GRID // 2))
     return grid
 
 
@@ -162,9 +162,17 @@ def _places(typical: Typical, column: str, values: Sequence[Value], positions: A
     return np.array([places.get(name, -1) for name in design.levels[column].names])[design.codes(column)[positions]]
 
 
+def _shares_about(shares: pd.DataFrame, line: Array) -> pd.Series:
+    """Gives each share the same odds, relative to the line, as it has relative to its own rows' predictions."""
+    with np.errstate(invalid="ignore"):
+        events = shares.y * line * (1 - shares.expected)
+        moved: pd.Series = events / (events + (1 - shares.y) * (1 - line) * shares.expected)
+    return moved
+
+
 def _shares(fit: Fit, x: Array, group: Array, groups: int, is_category: bool) -> pd.DataFrame:
     """The observed and predicted shares of events in equal-width bins of x, by group."""
-    bins = int(x.max()) + 1 if is_category else int(np.clip(np.sqrt(len(x) / groups), 6, 25))
+    bins = int(x.max()) + 1 if is_category else int(np.clip(np.sqrt(len(x) / groups), LEAST_BINS, MOST_BINS))
     place = x if is_category else np.minimum((x - x.min()) * (bins / (np.ptp(x) or 1.0)), bins - 1).astype(int)
     cells = np.where((place >= 0) & (group >= 0), group * bins + place, groups * bins)
     rows = np.bincount(cells, minlength=groups * bins)[: groups * bins]

@@ -16,6 +16,9 @@ from regression.models.fitting import refit
 from regression.numerics.arrays import Array, scattered
 
 SAMPLE_ROWS = 20_000
+LOW_MIDDLE_HIGH = (0.1, 0.5, 0.9)
+YEAR = 365.0  # The step for dates that span more than two.
+MOST_DAYS_WITH_TIMES = 10  # Across more, a typical date is a whole day.
 
 Value = float | str  # A number, a date in days, or a level's name.
 Case = Mapping[str, Value]
@@ -96,7 +99,7 @@ def _levels_that_occur_together(design: Design) -> dict[str, str]:
 
 def _spread(values: Array, is_date: bool) -> Spread:
     values.sort()
-    low, middle, high = (float(values[round(share * (len(values) - 1))]) for share in (0.1, 0.5, 0.9))
+    low, middle, high = (float(values[round(share * (len(values) - 1))]) for share in LOW_MIDDLE_HIGH)
     if low == high:
         low, high = float(values[0]), float(values[-1])
     width = high - low or 1.0
@@ -107,7 +110,7 @@ def _spread(values: Array, is_date: bool) -> Spread:
     def tidy(value: float) -> float:
         # Two digits of the width, or of the value if that is smaller: rounding must not turn 0.003 into a log of 0.
         rounded = round(value, 1 - floor(log10(min(width, abs(value) or width))))
-        rounded = float(round(rounded)) if is_date and width > 10 else rounded
+        rounded = float(round(rounded)) if is_date and width > MOST_DAYS_WITH_TIMES else rounded
         return rounded if values[0] <= rounded <= values[-1] else value
 
-    return Spread(tidy(low), tidy(middle), tidy(high), 365.0 if is_date and width > 730 else step)
+    return Spread(tidy(low), tidy(middle), tidy(high), YEAR if is_date and width > 2 * YEAR else step)

@@ -1,5 +1,7 @@
 """The mean of the k nearest rows, for many k from one search. Rows tied for a place share it equally."""
 
+from math import ceil
+
 import numpy as np
 
 from regression.numerics.arrays import Array
@@ -8,6 +10,7 @@ from regression.numerics.neighbours.space import Points
 from regression.numerics.threads import CORES, in_parallel
 
 TASK_CELLS = 100_000
+LEAST_TASK, LEAST_CELLS_A_QUERY = 16, 25
 
 
 def neighbour_means(train: Points, y: Array, weights: Array | None, queries: Points, ks: Array) -> Array:
@@ -21,7 +24,7 @@ def neighbour_means(train: Points, y: Array, weights: Array | None, queries: Poi
     levels = np.maximum(points.codes.max(axis=0), asked.codes.max(axis=0)) + 1
     engine = Tree if suits_tree(points, levels) else Scan
     searcher, means = engine(points, totals, levels, min(ks[-1], len(points))), np.empty((len(asked), len(ks)))
-    size = max(16, min(TASK_CELLS // max(ks[-1], 25), -(-len(asked) // CORES)))
+    size = max(LEAST_TASK, min(TASK_CELLS // max(ks[-1], LEAST_CELLS_A_QUERY), ceil(len(asked) / CORES)))
 
     def fill(start: int) -> None:
         part = asked[start : start + size]

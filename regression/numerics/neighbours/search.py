@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -10,7 +11,11 @@ from regression.numerics.arrays import Array
 from regression.numerics.neighbours.space import Points, indicators
 
 MOST_INDICATORS = 32  # A category with more levels is compared by its codes.
-BATCH_CELLS = 1_000_000
+BATCH_CELLS, LEAST_BATCH = 1_000_000, 16
+# Measured: the work that a category makes for a tree, in numeric columns, and the doublings that pay for one more.
+CATEGORY_WIDTH, LEVELS_PER_COLUMN, DOUBLINGS_PER_COLUMN = 0.75, 8, 2.5
+SINGLE_ROUNDING = 2.0**-22
+LEAST_SINGLE, MOST_SINGLE = 1e-36, 1e37  # Near the ends of single precision. Padding lies at the far one.
 
 
 @dataclass(frozen=True)
@@ -24,12 +29,12 @@ class Found:
 
 def width_of(numbers: int, levels: Array) -> float:
     """How many numeric columns would make as much work for a tree as these numbers and categories."""
-    return float(numbers + np.sum(0.75 + levels / 8))
+    return float(numbers + np.sum(CATEGORY_WIDTH + levels / LEVELS_PER_COLUMN))
 
 
 def suits_tree(points: Points, levels: Array) -> bool:
     """Measured: a tree wins up to about five columns on 16,000 points, and one more with each sixfold growth."""
-    return bool(0 < width_of(points.numbers.shape[1], levels) <= np.log2(len(points)) / 2.5)
+    return bool(0 < width_of(points.numbers.shape[1], levels) <= np.log2(len(points)) / DOUBLINGS_PER_COLUMN)
 
 
 class Tree:
@@ -48,8 +53,8 @@ class Tree:
         for places in (waiting[start : start + batch] for start in range(0, len(waiting), batch)):
             asked = queries[places]
             distances, chosen = (np.reshape(a, (-1, count)) for a in self.tree.query(self._coordinates(asked), count))
-            kth = distances[:, self.k - 1 : self.k]
-            is_open = (distances[:, -1:] - kth <= asked.tolerance(kth))[:, 0] & (count < len(self.points))
+            kth, farthest = distances[:, self.k - 1 : self.k], distances[:, -1:]
+            is_open = (farthest - kth <= asked.tolerance(kth))[:, 0] & (count < len(self.points))
             done = np.flatnonzero(~is_open) if is_open.any() else slice(None)
             yield Found(places[done], distances[done], self.totals.take(chosen[done], axis=1))
             yield from self._widening(queries, places[is_open], 2 * count)
@@ -70,11 +75,13 @@ class Scan:
         self.is_few = levels <= MOST_INDICATORS
         self.coded = np.ascontiguousarray(points.codes[:, ~self.is_few].T)
         self.depth = max(1, min(int((len(points) / (2 * k)) ** 0.5), len(points) // (4 * k)))
-        self.groups = -(-len(points) // self.depth)
+        self.groups = ceil(len(points) / self.depth)
         columns = np.vstack([-2 * points.numbers.T, -points.mismatch * self._indicators(points).T, points.lengths**2])
-        self.batch = max(16, BATCH_CELLS // len(points))
+        self.batch = max(LEAST_BATCH, BATCH_CELLS // len(points))
         self.columns = np.zeros((len(columns), self.depth * self.groups), dtype=np.float32)
-        self.columns[:, : len(points)], self.columns[-1, len(points) :] = columns, 1e37
+        self.columns[:, : len(points)] = columns
+        squared_lengths = self.columns[-1]
+        squared_lengths[len(points) :] = MOST_SINGLE
 
     def search(self, queries: Points) -> Iterator[Found]:
         for start in range(0, len(queries), self.batch):
@@ -103,9 +110,9 @@ class Scan:
         # A point within `reach` is no longer than the query plus that, which caps the rounding of its product.
         lengths, categories = queries.lengths, queries.mismatch * len(self.levels)
         reach = np.sqrt(np.abs(bound + lengths**2 + categories))
-        error = 2.0**-22 * (len(self.columns) + len(self.levels) + 4) * ((2 * lengths + reach) ** 2 + categories)
+        error = SINGLE_ROUNDING * (len(self.columns) + len(self.levels) + 4) * ((2 * lengths + reach) ** 2 + categories)
         margin = queries.tolerance(reach[:, None])[:, 0]
-        bound = (bound + error + 4 * margin * (reach + margin) + 1e-36).astype(np.float32)
+        bound = (bound + error + 4 * margin * (reach + margin) + LEAST_SINGLE).astype(np.float32)
 
         cells = np.flatnonzero(minima <= bound[:, None])
         if len(cells) > len(queries) * max(2 * self.k, self.groups // 2):

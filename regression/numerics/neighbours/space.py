@@ -8,6 +8,9 @@ from scipy.spatial.distance import cdist
 
 from regression.numerics.arrays import Array
 
+# What rounding can add to a distance, as shares of that distance and of the point's own length.
+DISTANCE_ROUNDING, LENGTH_ROUNDING = 1e-12, 1e-13
+
 
 @dataclass(frozen=True)
 class Points:
@@ -30,7 +33,7 @@ class Points:
 
     def tolerance(self, distances: Array) -> Array:
         """For (n, k) distances from these points: 0.3 - 0.2 must tie with 0.2 - 0.1."""
-        return np.asarray(1e-12 * distances + (self.rounding + 1e-13 * self.lengths)[:, None])
+        return np.asarray(DISTANCE_ROUNDING * distances + (self.rounding + LENGTH_ROUNDING * self.lengths)[:, None])
 
     def distances(self, others: "Points", chosen: Array | None = None) -> Array:
         """From each point to all the others, or to those on its line of the (n, k) positions `chosen`."""

@@ -4,9 +4,12 @@ from regression.analysis.compare.contest import METHODS, Contest
 from regression.analysis.compare.folds import Split
 from regression.analysis.compare.scores import LEVEL, Gap
 from regression.present import words
-from regression.present.tables import ResultTable
+from regression.present.tables import Format, ResultTable
 
 METHOD_NAMES = dict(zip(METHODS, ("Regression", "KNN", "Guess the mean"), strict=True))
+SAME_WITHIN = 1e-6
+MOST_TIMES = 1_000
+MOST_SHARE = 0.9999  # An error that is not zero is never "100% lower".
 _SCORE_NAMES = {
     "rmse": "RMSE",
     "mae": "MAE",
@@ -53,20 +56,22 @@ def evidence(result: Contest) -> str:
 
 
 def gap_text(gap: Gap) -> str:
+    """'12% lower (90% interval: 5.0% lower to 18% lower)'."""
     if ratio_text(gap.low) == ratio_text(gap.high):
         return ratio_text(gap.ratio)
-    """'12% lower (90% interval: 5.0% lower to 18% lower)'."""
     return (
         f"{ratio_text(gap.ratio)} ({words.level_text(LEVEL)} interval: {ratio_text(gap.low)} to {ratio_text(gap.high)})"
     )
 
 
 def ratio_text(ratio: float) -> str:
-    if abs(ratio - 1) < 1e-6:
+    if abs(ratio - 1) < SAME_WITHIN:
         return "the same"
     if ratio >= 2:
-        return f"{words.number(ratio, 2)} times as large" if ratio < 1_000 else "over 1,000 times as large"
-    return f"{words.percent(min(abs(ratio - 1), 0.9999))} {'lower' if ratio < 1 else 'higher'}"
+        return (
+            f"{words.number(ratio, 2)} times as large" if ratio < MOST_TIMES else f"over {MOST_TIMES:,} times as large"
+        )
+    return f"{words.percent(min(abs(ratio - 1), MOST_SHARE))} {'lower' if ratio < 1 else 'higher'}"
 
 
 def split_text(split: Split) -> str:
@@ -84,14 +89,16 @@ def scores_table(result: Contest) -> ResultTable:
         f"{split_text(result.split)} The best K is {result.best_k}. KNN is scored in each fold at the K that did best "
         "in the others, so that picking K does not flatter it."
     )
-    formats = {"Accuracy": words.percent, "R²": _three_places, "AUC": _three_places}
-    return ResultTable("Held-out scores", table, formats, " ".join([caption, *map(str, result.notes)]))
+    return ResultTable("Held-out scores", table, _score_formats(), " ".join([caption, *map(str, result.notes)]))
 
 
 def curve_table(result: Contest) -> ResultTable:
     table = result.curve.rename(columns=_SCORE_NAMES).reset_index(names="K")
-    formats = {"Accuracy": words.percent, "R²": _three_places, "AUC": _three_places}
-    return ResultTable("KNN at each K", table, formats, split_text(result.split))
+    return ResultTable("KNN at each K", table, _score_formats(), split_text(result.split))
+
+
+def _score_formats() -> dict[str, Format]:
+    return {"Accuracy": words.percent, "R²": _three_places, "AUC": _three_places}
 
 
 def _three_places(value: float) -> str:

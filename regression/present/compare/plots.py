@@ -15,13 +15,16 @@ from regression.present.model import plots
 from regression.present.model.fit_plot import axis_values, fit_caption, fit_plot
 
 CURVE_POINTS = 240
+MOST_BAND = 10  # Times the regression's error.
+MOST_WORSE_DRAWN = 1.3  # A far worse line would flatten the two that matter.
+BESIDE_LEVEL = 0.15
 COLOURS = {"regression": style.BLUE, "knn": style.ORANGE}
 
 
 def error_plot(result: Contest) -> tuple[go.Figure, str]:
     errors, (ours, _, mean) = result.curve.iloc[:, 0], result.scores.iloc[:, 0]
     gap, ends = result.gap("knn", "regression"), [1, len(errors)]
-    margin = min(gap.high / gap.ratio, 10)
+    margin = min(gap.high / gap.ratio, MOST_BAND)
     best = [result.best_k], [errors[result.best_k]]
     traces = [
         *style.band(ends, [ours / margin] * 2, [ours * margin] * 2),
@@ -31,8 +34,7 @@ def error_plot(result: Contest) -> tuple[go.Figure, str]:
             *best, style.ORANGE, f"Best K = {result.best_k}", marker={"size": 12, "opacity": 1}, hoverinfo="skip"
         ),
     ]
-    # A far worse line would flatten the two that matter.
-    if mean <= 1.3 * max(errors.max(), ours):
+    if mean <= MOST_WORSE_DRAWN * max(errors.max(), ours):
         traces.append(style.line(ends, [mean] * 2, style.GREY, METHOD_NAMES["mean"], "dot", 1.5))
     figure = style.figure(traces, "Neighbours (K)", f"Held-out error ({result.score.name})", 330)
     return (
@@ -47,7 +49,7 @@ def knn_curve_plot(result: Contest, typical: Typical, along: str) -> tuple[go.Fi
     grid = np.arange(len(drawn.ticks)) if drawn.ticks else np.linspace(*typical.extent(along), CURVE_POINTS)
     model = KnnFit(design, result.by_k.shape[1], result.standardize, result.split.places)
     heights = model.predict_each_k(typical.frame({along: drawn.ticks or grid}, len(grid))).T
-    x, y = grid + 0.15 if drawn.ticks else axis_values(design, along, grid), heights[result.best_k - 1]
+    x, y = grid + BESIDE_LEVEL if drawn.ticks else axis_values(design, along, grid), heights[result.best_k - 1]
     marker = {"size": 11, "opacity": 1, "symbol": "diamond"}
     trace = (
         style.dots(x, y, style.ORANGE, "KNN", marker=marker) if drawn.ticks else style.line(x, y, style.ORANGE, "KNN")

@@ -15,6 +15,7 @@ from regression.present.style import BLUE, GREEN, GREY, ORANGE, RED, Trace
 
 FULL, MOST, HALF, STRIP = 500, 380, 250, 110
 WIDTH_OVER_HEIGHT = 1.7
+MOST_STEPS_OFF_MAP = 2
 BEST = "Least squares"
 
 
@@ -65,12 +66,14 @@ def valley_plot(pair: Pair, race: Race) -> go.Figure:
         (race.descent, ORANGE, "Gradient descent", "solid"),
     ):
         # Once off the map, a diverging path only scribbles over it.
-        is_off = (path.coefficients[:, 1] < race.slopes[0]) | (path.coefficients[:, 1] > race.slopes[-1])
-        heights, slopes = path.coefficients[is_off.cumsum() < 3].T
+        _, all_slopes = path.coefficients.T
+        is_off = (all_slopes < race.slopes[0]) | (all_slopes > race.slopes[-1])
+        heights, slopes = path.coefficients[is_off.cumsum() <= MOST_STEPS_OFF_MAP].T
         hover = {"customdata": path.errors, "hovertemplate": "Mean squared error %{customdata:.4~g}<extra></extra>"}
         traces.append(style.line(slopes, heights, colour, name, dash, 2, mode="lines+markers", **hover))
-    start, bottom = race.newton.coefficients[[0, -1], ::-1]
-    traces += [_landmark(start[0], start[1], GREY, "Start", "square"), _landmark(bottom[0], bottom[1], BLUE, BEST)]
+    (first_height, first_slope), (best_height, best_slope) = race.newton.coefficients[[0, -1]]
+    traces.append(_landmark(first_slope, first_height, GREY, "Start", "square"))
+    traces.append(_landmark(best_slope, best_height, BLUE, BEST))
     xaxis, yaxis = ({"range": values[[0, -1]], "showgrid": False} for values in (race.slopes, race.heights))
     height_title = f"Height of the line {lesson_words.place(pair, pair.valley.pivot)}"
     return style.figure(traces, "Slope", height_title, FULL, xaxis=xaxis, yaxis=yaxis)
@@ -80,7 +83,8 @@ def split_plot(pair: Pair, dot: int) -> go.Figure:
     x, y, mean = pair.x.dots[dot], pair.y.dots[dot], pair.y.mean
     fitted, across = float(pair.fitted(x)), _extent(pair.x.dots)
     # Where the residual points back towards the average, the two parts would hide each other.
-    beside = x + np.ptp(across) / 100 * ((y - fitted) * (fitted - mean) < 0)
+    points_back = (y - fitted) * (fitted - mean) < 0
+    beside = x + np.ptp(across) / 100 if points_back else x
     traces = [
         _dots(pair, marker={"opacity": 0.3}),
         style.line(across, [mean, mean], GREY, "Average", "dot", 2),

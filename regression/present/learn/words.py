@@ -12,6 +12,9 @@ from regression.present.words import number, percent
 
 # Differences in the typical miss below this share are within the luck of one sample.
 TIE = 0.03
+FOUND = 1e-12  # As a share of TSS: this far above the least sum is only rounding.
+VERY_CLOSE = 1.02
+NEARLY_CRITICAL = 0.8  # As a share of the step size at which descent diverges.
 
 
 def rung(value: float, spacing: float) -> str:
@@ -20,7 +23,7 @@ def rung(value: float, spacing: float) -> str:
         return "0"
     digits = floor(log10(abs(value)) + 1e-15) - floor(log10(spacing) + 0.01) + 1
     text = number(value, min(max(digits, 1), 17))
-    return text.replace(",", "") if abs(value) < 10_000 else text  # It may be a year.
+    return text.replace(",", "") if abs(value) < words.LEAST_WITH_COMMA else text
 
 
 def place(pair: Pair, x: float) -> str:
@@ -34,11 +37,11 @@ def rows_caption(pair: Pair) -> str:
 
 def your_line(pair: Pair, height: float, slope: float) -> list[str]:
     yours, least = pair.squared_errors(height, slope), pair.statistics.rss
-    if yours - least <= 1e-12 * pair.statistics.tss:
+    if yours - least <= FOUND * pair.statistics.tss:
         verdict = "You found the least-squares line. No line has a smaller sum."
     elif not least:
         verdict = "These rows lie exactly on a line, so least squares gets the sum down to 0."
-    elif yours < 1.02 * least:
+    elif yours < VERY_CLOSE * least:
         verdict = f"Very close: your sum is {percent(yours / least - 1)} above the least. No line can go below it."
     else:
         verdict = f"Your sum is {number(yours / least)} times that of least squares. Can you beat it?"
@@ -94,7 +97,11 @@ def downhill(pair: Pair, race: Race, step: float) -> list[str]:
         verdict = f"Descent gets 99.9% of the way in {counted(race.arrival, 'step')}. Now try a step size above "
         verdict += f"{critical:.3f}."
     else:
-        cause = "it keeps overshooting the valley's floor" if step > 0.8 * critical else "its steps are too small"
+        cause = (
+            "it keeps overshooting the valley's floor"
+            if step > NEARLY_CRITICAL * critical
+            else "its steps are too small"
+        )
         verdict = f"Descent has not arrived after {DESCENT_STEPS} steps: {cause}."
     return [
         "Every point on this map is a line, and the rings join lines with the same error. Least squares is the bottom "
@@ -139,7 +146,7 @@ def sampling(samples: Samples) -> tuple[str, list[str]]:
         [
             "A standard error is how much an answer varies between samples. For the average of y it is "
             f"σ/√n = {number(samples.mean_error)}, and ours vary by {number(samples.means.std(ddof=1))}. For the slope "
-            f"it is {number(samples.slope_error)}, and ours vary by {number(_spread(samples))}.",
+            f"it is {number(samples.slope_error)}, and ours vary by {number(_slope_spread(samples))}.",
             f"t is a slope over its estimated standard error. In sample 1, t = {number(first.estimate)} ÷ "
             f"{number(first.std_error)} = {number(first.statistic)}.",
             f"Its p-value ({words.p_phrase(first.p_value)}) is how often a flat true line gives a t so far from 0. "
@@ -169,7 +176,7 @@ def duel_caption(duel: Duel) -> str:
     )
 
 
-def _spread(samples: Samples) -> float:
+def _slope_spread(samples: Samples) -> float:
     """In standard errors first, since a slope's square may overflow."""
     return float((samples.slopes.estimate / samples.slope_error).std() * samples.slope_error)
 

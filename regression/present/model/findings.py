@@ -10,7 +10,7 @@ from regression.analysis.model.contrasts import (
     Story,
     depends_on_held_values,
     shows_extremes_only,
-    tell,
+    story_of,
 )
 from regression.analysis.model.importance import by_evidence
 from regression.analysis.model.typical import Case, Typical
@@ -24,6 +24,8 @@ from regression.models.likelihood import LikelihoodStatistics
 from regression.present import words
 
 MOST_FINDINGS = 30
+MOST_HELD_BY_NAME = 3
+USUAL_DIGITS, MOST_DIGITS = 3, 15
 NO_CAUSES = "These say what goes with what in this data. They do not show that one thing causes another."
 
 
@@ -40,7 +42,7 @@ def findings(typical: Typical, most: int) -> list[Finding]:
     told: list[Finding] = []
     tested: set[frozenset[str]] = set()
     for column in _in_telling_order(typical, most):
-        story = tell(typical, column)
+        story = story_of(typical, column)
         if story.contrasts:
             told.append(_Writer(typical, story).finding(tested))
     return told
@@ -92,7 +94,8 @@ def _of_squares(statistics: OlsStatistics, fit: Fit) -> str:
 def equation(fit: Fit, most: int = 12) -> str:
     estimates = fit.coefficients.estimate.dropna()
     # Under an offset, terms are huge and nearly cancel; three digits would not give back the line.
-    digits = 3 + min(floor(log10(max(abs(estimates.get("Intercept", 0.0)) / fit.linear_unit, 1))), 12)
+    offset = max(abs(estimates.get("Intercept", 0.0)) / fit.linear_unit, 1)
+    digits = min(USUAL_DIGITS + floor(log10(offset)), MOST_DIGITS)
     right = ""
     for place, (label, value) in enumerate(estimates.iloc[:most].items()):
         size = words.number(abs(value), digits)
@@ -144,10 +147,11 @@ class _Writer:
         matter = others if depends_on_held_values(self.typical) else self.typical.partners(self.column)
         stated, fixed = [name for name in others if name in matter], [name for name in others if name not in matter]
         parts = [f"{name} at {self.value(name, self.typical.case[name])}" for name in stated]
-        if len(stated) > 3:
+        if len(stated) > MOST_HELD_BY_NAME:
             parts = ["the other predictors at typical values"]
         elif fixed:
-            parts.append(f"{listing(fixed) if len(fixed) <= 3 else 'the other predictors'} held fixed")
+            names = listing(fixed) if len(fixed) <= MOST_HELD_BY_NAME else "the other predictors"
+            parts.append(f"{names} held fixed")
         return listing(parts)
 
     def when(self, context: Case) -> str:
@@ -161,8 +165,10 @@ class _Writer:
             move = f"{PERCENT_MORE}% more {self.column}"
         elif contrast.move == "step":
             step = self.typical.spreads[self.column].step
-            move = f"a {self.column} {counted(round(step), 'day')} later" if self.is_date else ""
-            move = move or f"{words.exact(step)} more {self.column}"
+            if self.is_date:
+                move = f"a {self.column} {counted(round(step), 'day')} later"
+            else:
+                move = f"{words.exact(step)} more {self.column}"
         else:
             move = f"a rise in {self.column} from {start} to {end}"
         return f"{move} goes with {self.outcome(contrast)}."

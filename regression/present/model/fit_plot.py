@@ -14,6 +14,8 @@ from regression.present import style, words
 from regression.present.style import Trace
 
 ROW_HOVER = "Row %{customdata}<br>%{x}, %{y:.4~g}<extra></extra>"
+MOST_ROOMY_LEVELS = 12
+LEVEL_WIDTH = 0.7  # The share of the space between two levels that one level's groups fill.
 
 
 def fit_plot(typical: Typical, curves: Curves, height: int = 430) -> go.Figure:
@@ -21,7 +23,7 @@ def fit_plot(typical: Typical, curves: Curves, height: int = 430) -> go.Figure:
     for group in np.unique(curves.points.group):
         traces.append(_points(design, curves, group))
     for group in range(len(curves.groups)):
-        traces += _fitted(design, curves, group)
+        traces += _fitted_levels(design, curves, group) if curves.ticks else _fitted_line(design, curves, group)
     return style.figure(
         traces,
         curves.along,
@@ -96,7 +98,7 @@ def _positions(design: Design, curves: Curves, part: pd.DataFrame, group: int, j
     """Along a category, groups stand side by side within each level."""
     if not curves.ticks:
         return axis_values(design, curves.along, part.x)
-    width = 0.7 / len(curves.groups)
+    width = LEVEL_WIDTH / len(curves.groups)
     shake = np.random.default_rng(0).uniform(-jitter, jitter, len(part))
     return part.x.to_numpy() + width * (max(group, 0) - (len(curves.groups) - 1) / 2 + shake)
 
@@ -110,7 +112,7 @@ def _points(design: Design, curves: Curves, group: int) -> Trace:
         marker["size"] = 6 + 14 * np.sqrt(part.rows / curves.points.rows.max())
         hover = {"customdata": part.rows, "hovertemplate": "%{y:.1%} of %{customdata:,} rows<extra></extra>"}
     else:
-        marker |= {"size": 6 if len(curves.points) < 600 else 4, "opacity": 0.2 if curves.ticks else 0.55}
+        marker |= {"size": style.dot_size(len(curves.points)), "opacity": 0.2 if curves.ticks else 0.55}
         hover = {
             "customdata": part.index,
             "hovertemplate": ROW_HOVER.replace("%{x}, ", "") if curves.ticks else ROW_HOVER,
@@ -119,35 +121,39 @@ def _points(design: Design, curves: Curves, group: int) -> Trace:
     return style.dots(x, part.y, colour, marker=marker, legendgroup=str(group), **hover)
 
 
-def _fitted(design: Design, curves: Curves, group: int) -> list[Trace]:
+def _group_name(design: Design, curves: Curves, group: int) -> str:
+    return words.value_text(design, curves.by, curves.groups[group]) if curves.by else ""
+
+
+def _fitted_levels(design: Design, curves: Curves, group: int) -> list[Trace]:
+    """From the back: the range of single cases, a line that joins the levels, and each estimate with its interval."""
     part, colour = curves.lines[curves.lines.group == group], style.COLOURS[group]
     x, y = _positions(design, curves, part, group), part.prediction
+    behind: dict[str, Any] = {"legendgroup": str(group), "hoverinfo": "skip"}
+    traces = []
+    if curves.has_case_ranges:
+        thin = style.whiskers(y, part.pred_low, part.pred_high) | {"thickness": 1, "color": style.faded(colour, 0.5)}
+        traces.append(style.dots(x, y, colour, error_y=thin, **behind))
+    if design.kinds[curves.along] != "text":  # Hours and the like have an order to follow.
+        traces.append(style.line(x, y, colour, width=2, **behind))
+    marker = {
+        "size": 11 if len(curves.ticks) <= MOST_ROOMY_LEVELS else 7,
+        "opacity": 1,
+        "symbol": style.SYMBOLS[group],
+        "line": {"color": "white", "width": 1},
+    }
+    bars = style.whiskers(y, part.conf_low, part.conf_high) | {"thickness": 3, "width": min(7, 60 / len(curves.ticks))}
+    name = _group_name(design, curves, group)
+    return [*traces, style.dots(x, y, colour, name, marker=marker, error_y=bars, hoverinfo="y", legendgroup=str(group))]
+
+
+def _fitted_line(design: Design, curves: Curves, group: int) -> list[Trace]:
+    part, colour = curves.lines[curves.lines.group == group], style.COLOURS[group]
+    x = _positions(design, curves, part, group)
     shared: dict[str, Any] = {"legendgroup": str(group)}
-    name = words.value_text(design, curves.by, curves.groups[group]) if curves.by else ""
-    if curves.ticks:
-        marker = {
-            "size": 11 if len(curves.ticks) <= 12 else 7,
-            "opacity": 1,
-            "symbol": style.SYMBOLS[group],
-            "line": {"color": "white", "width": 1},
-        }
-        bars = style.whiskers(y, part.conf_low, part.conf_high) | {
-            "thickness": 3,
-            "width": min(7, 60 / len(curves.ticks)),
-        }
-        traces = [style.dots(x, y, colour, name, marker=marker, error_y=bars, hoverinfo="y", **shared)]
-        if design.kinds[curves.along] != "text":  # Hours and the like have an order to follow.
-            traces.insert(0, style.line(x, y, colour, width=2, hoverinfo="skip", **shared))
-        if curves.has_case_ranges:
-            bars = style.whiskers(y, part.pred_low, part.pred_high) | {
-                "thickness": 1,
-                "color": style.faded(colour, 0.5),
-            }
-            traces.insert(0, style.dots(x, y, colour, error_y=bars, hoverinfo="skip", **shared))
-        return traces
-    limits = [part[side] for side in ("pred_low", "pred_high") if side in part]
+    limits = [part.pred_low, part.pred_high] if curves.has_case_ranges else []
     return [
         *style.band(x, part.conf_low, part.conf_high, colour, **shared),
         *(style.line(x, limit, colour, dash="dot", width=1, hoverinfo="skip", **shared) for limit in limits),
-        style.line(x, y, colour, name, hoverinfo="x+y", **shared),
+        style.line(x, part.prediction, colour, _group_name(design, curves, group), hoverinfo="x+y", **shared),
     ]

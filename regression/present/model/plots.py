@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from regression.analysis.model.classification import Roc
-from regression.analysis.model.curves import row_numbers, rows_to_draw
+from regression.analysis.model.curves import MOST_POINTS, row_numbers, rows_to_draw
 from regression.models.fit import Fit
 from regression.numerics.arrays import scattered
 from regression.present import style, words
@@ -26,14 +26,18 @@ def coefficient_plot(fit: Fit) -> go.Figure:
     )
     title = f"Coefficient, with its {words.level_text(fit.spec.level)} interval"
     axis = style.labelled_axis(table.index, range=[len(table) - 0.5, -0.5])
-    return style.figure([points], title, "", 110 + 30 * len(table), yaxis=axis, shapes=[style.rule("x", 0)])
+    return style.figure([points], title, "", _height_for(len(table)), yaxis=axis, shapes=[style.rule("x", 0)])
 
 
 def importance_plot(table: pd.DataFrame) -> go.Figure:
     lost = table.fit_lost.iloc[:MOST_BARS]
     bars = {"type": "bar", "orientation": "h", "x": lost, "marker": {"color": style.BLUE}, "hoverinfo": "x"}
     axes = {"xaxis": {"tickformat": ".1~%"}, "yaxis": style.labelled_axis(lost.index, autorange="reversed")}
-    return style.figure([bars], "Fit lost without it", "", 110 + 30 * len(lost), **axes)
+    return style.figure([bars], "Fit lost without it", "", _height_for(len(lost)), **axes)
+
+
+def _height_for(bars: int) -> int:
+    return 110 + 30 * bars
 
 
 def residual_plot(fit: Fit) -> tuple[go.Figure, str]:
@@ -52,7 +56,7 @@ def residual_plot(fit: Fit) -> tuple[go.Figure, str]:
 
 def roc_plot(roc: Roc, cutoff: float) -> go.Figure:
     last = len(roc.cutoffs) - 1
-    kept = np.union1d(scattered(last, 1_500), [0, last])
+    kept = np.union1d(scattered(last, MOST_POINTS), [0, last])
     counts, events, non_events = roc.confusion(cutoff), roc.events[-1], roc.non_events[-1]
     here = [counts.false_positives / non_events], [counts.true_positives / events]
     traces = [

@@ -6,6 +6,7 @@ import pandas as pd
 from regression.analysis.model.classification import Confusion
 from regression.analysis.model.effects import marginal_effects
 from regression.analysis.model.term_tests import anova
+from regression.design.design import Design
 from regression.messages import row_listing
 from regression.models.family import Line
 from regression.models.fit import Fit
@@ -37,22 +38,28 @@ def coefficient_table(fit: Fit) -> ResultTable:
     if wording.ratio:
         table = table.drop(columns=_interval_names(fit))
         table[[wording.ratio, f"{wording.ratio} low", f"{wording.ratio} high"]] = as_ratios(fit.coefficients).to_numpy()
-    cell_formats: dict[tuple[int, str], Format] = {}
-    for term in design.terms:
-        column = term.factors[0].column if len(term.factors) == 1 else ""
-        if column in term.chosen and (levels := design.levels[column]).baseline not in term.chosen[column]:
-            place = term.columns.start + len(cell_formats)
-            baseline = pd.DataFrame(
-                {"Term": [f"{column}[{levels.names[levels.baseline]}] (baseline)"], "Coefficient": 0.0}
-            )
-            table = pd.concat([table.iloc[:place], baseline, table.iloc[place:]], ignore_index=True)
-            cell_formats[place, "Coefficient"] = words.number
+    table, cell_formats = _with_baselines(design, table)
     caption = f"{wording.coefficients} {errors_text(fit)}".strip()
     if wording.ratio:
         caption += f" {wording.ratio}s have {words.level_text(fit.spec.level)} intervals."
     if dates := [name for name in design.numbers if design.kinds[name] == "date"]:
         caption += f" {dates[0]} counts days since 1970-01-01."
     return ResultTable("Coefficients", table, {"p-value": words.p_value}, caption, cell_formats)
+
+
+def _with_baselines(design: Design, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[tuple[int, str], Format]]:
+    """A row before each category's own, and the formats that show its coefficient as a plain 0."""
+    cell_formats: dict[tuple[int, str], Format] = {}
+    for term in (term for term in design.terms if len(term.factors) == 1 and term.chosen):
+        column = term.factors[0].column
+        levels = design.levels[column]
+        if levels.baseline in term.chosen[column]:
+            continue
+        place = term.columns.start + len(cell_formats)
+        baseline = pd.DataFrame({"Term": [f"{column}[{levels.names[levels.baseline]}] (baseline)"], "Coefficient": 0.0})
+        table = pd.concat([table.iloc[:place], baseline, table.iloc[place:]], ignore_index=True)
+        cell_formats[place, "Coefficient"] = words.number
+    return table, cell_formats
 
 
 def effects_table(fit: Fit) -> ResultTable:
