@@ -70,7 +70,7 @@ class Basis:
         shares = Wide(np.zeros((len(rows), len(columns))))
         high = [float(share) for share in self.mixing.values()]
         shares.high[places] = high
-        shares.low[places] = [0 if s == h else s - Fraction(h) for s, h in zip(self.mixing.values(), high, strict=True)]
+        shares.low[places] = list(map(_left_by_rounding, self.mixing.values(), high))
         return np.array(rows, dtype=int), np.array(columns, dtype=int), shares
 
 
@@ -81,9 +81,7 @@ class _Run:
     term: CodedTerm
     powers: Powers
     columns: range
-
-    def cells(self) -> Iterator[Cell]:
-        return (frozenset(zip(self.term.chosen, cell, strict=True)) for cell in self.term.cells())
+    cells: list[Cell]  # Of each column.
 
 
 def choose_basis(
@@ -112,25 +110,37 @@ def choose_basis(
 
 
 def _runs(term: CodedTerm, measured: Mapping[Factor, tuple[Measured, ...]]) -> Iterator[_Run]:
-    cells = prod(map(len, term.chosen.values()))
+    cells = [frozenset(zip(term.chosen, cell, strict=True)) for cell in term.cells()]
     for place, parts in enumerate(term.parts()):
-        powers: Counter[Measured] = Counter()
+        powers: Powers = defaultdict(int)
         for factor, part in zip(term.widths, parts, strict=True):
             powers[measured[factor.base][part]] += factor.power
-        yield _Run(term, powers, term.columns[place * cells : (place + 1) * cells])
+        start = place * len(cells)
+        yield _Run(term, dict(powers), term.columns[start : start + len(cells)], cells)
 
 
 def _mixing(run: _Run, lower: Lower) -> dict[tuple[int, int], Fraction]:
-    """The share of each lower column in the run's own, by the binomial theorem."""
+    """The share of each lower column in the run's own."""
     mixing: dict[tuple[int, int], Fraction] = {}
     for lowered, combinations in lower:
-        share = prod(
-            comb(power, lowered[source]) * (-source.shift) ** (power - lowered[source])
-            for source, power in run.powers.items()
-        )
+        share = _share(run.powers, lowered)
         for j, combination in zip(run.columns, combinations, strict=True):
-            mixing |= {(i, j): Fraction(share * multiple) for i, multiple in combination.items()}
+            mixing |= {(i, j): share if multiple == 1 else share * multiple for i, multiple in combination.items()}
     return mixing
+
+
+def _share(powers: Powers, lowered: Powers) -> Fraction:
+    """By the binomial theorem. Whole numbers multiply far faster than fractions do."""
+    numerator = denominator = 1
+    for source, power in powers.items():
+        dropped = power - lowered[source]
+        numerator *= comb(power, dropped) * (-source.shift.numerator) ** dropped
+        denominator *= source.shift.denominator**dropped
+    return Fraction(numerator, denominator)
+
+
+def _left_by_rounding(exact: Fraction, rounded: float) -> float:
+    return 0.0 if exact.as_integer_ratio() == rounded.as_integer_ratio() else float(exact - Fraction(rounded))
 
 
 def _cell_columns(run: _Run, levels: Mapping[str, Levels]) -> Array:
@@ -172,7 +182,7 @@ class _Combiner:
             lowered = {**run.powers, **dict(zip(shifted, exponents, strict=True))}
             monomial = frozenset((source, power) for source, power in lowered.items() if power)
             combinations = []
-            for cell in run.cells():
+            for cell in run.cells:
                 if not (combination := self.combination(monomial, cell)):
                     return None
                 combinations.append(combination)
@@ -182,13 +192,13 @@ class _Combiner:
     def combination(self, monomial: Monomial, cell: Cell) -> Combination | None:
         runs = self.runs[monomial]
         if monomial not in self.columns:
-            pairs = [pair for run in runs for pair in zip(run.cells(), run.columns, strict=True)]
+            pairs = [pair for run in runs for pair in zip(run.cells, run.columns, strict=True)]
             self.columns[monomial] = dict(reversed(pairs))
         if cell in self.columns[monomial]:
             return {self.columns[monomial][cell]: 1}
         for run in runs:
             if self._adds_up_to(run.term, cell):
-                return {j: 1 for own, j in zip(run.cells(), run.columns, strict=True) if cell <= own}
+                return {j: 1 for own, j in zip(run.cells, run.columns, strict=True) if cell <= own}
         for column, level in sorted(cell):
             if level == self.levels[column].baseline:
                 return self._baseline_combination(monomial, cell - {(column, level)}, column)

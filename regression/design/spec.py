@@ -100,7 +100,9 @@ class Factor:
 
     def text(self, quoted: bool = False) -> str:
         """As formula text when quoted, else as a label."""
-        text = self.kind.write(quote(self.column)) if quoted else self.kind.label(self.column)
+        text = quote(self.column) if quoted else self.column
+        if self.transform or self.categorical:
+            text = self.kind.write(text) if quoted else self.kind.label(text)
         if self.centred:
             text = Centre().write(text)
         return Power(self.power).write(text) if self.is_power else text
