@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -45,9 +46,18 @@ class Visitor:
     def __init__(self, browser, address, scheme="light", height=768):
         self.context = browser.new_context(viewport={"width": 1366, "height": height}, color_scheme=scheme)
         self.context.set_default_timeout(60_000)
-        self.page, self.address, self.requests = self.context.new_page(), address, []
+        self.address, self.requests = address, []
+        self._use(self.context.new_page())
+
+    def _use(self, page):
+        self.page = page
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.main, self.sidebar = self.page.get_by_test_id("stMain"), self.page.get_by_test_id("stSidebar")
+
+    def new_tab(self):
+        other = copy(self)
+        other._use(self.context.new_page())
+        return other
 
     def open(self, path="/"):
         self.page.goto(self.address + path)

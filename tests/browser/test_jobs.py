@@ -124,5 +124,4 @@ def test_each_mistake_says_what_happened_and_what_to_do(visitor, look, reference
     visitor.settle().sees("Income^2").page.go_back()
     expect(visitor.settle().formula_box).to_have_value("Balance ~ Income")
     visitor.page.reload()
-    look(visitor.sees("this model will be fitted to it: Balance ~ Income").settle(), "reload")
-    visitor.upload(credit).sees("Balance = 247 + 6.05·Income")
+    look(visitor.sees("Balance = 247 + 6.05·Income").settle(), "reload")

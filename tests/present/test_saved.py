@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import regression as rg
+from regression.analysis.plans.plan import Settings, with_steps
 from regression.models.fitting import fit_model
 from regression.present.exports.saved import from_json, to_json
 from tests.app.driver import plan, start, text, upload
@@ -12,16 +13,21 @@ from tests.data import close
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SAVED, DATA = (FIXTURES / "analysis-v1.json").read_bytes(), (FIXTURES / "analysis-v1.csv").read_bytes()
+LATEST = (FIXTURES / "analysis-v2.json").read_bytes()
 
 
-def reopen(data):
-    return upload(upload(start(), SAVED, "analysis.json"), data)
+def reopen(data, saved=SAVED):
+    return upload(upload(start(), saved, "analysis.json"), data)
 
 
 def test_version_1_opens_whole():
     saved = from_json(SAVED)
-    assert json.loads(to_json(saved)) == json.loads(SAVED)
-    fit = fit_model(saved.spec, rg.read_table(DATA, saved.preparation).data)
+    before, after = json.loads(SAVED), json.loads(to_json(saved))
+    assert [after[key] for key in ("data", "preparation", "model")] == [
+        before[key] for key in ("data", "preparation", "model")
+    ]
+    assert [(pin["number"], pin["model"]) for pin in after["pinned"]] == list(enumerate(before["pinned"], start=1))
+    fit = fit_model(saved.plan.spec, rg.read_table(DATA, saved.plan.preparation).data)
     # From statsmodels.
     expected = [
         4.531141402578145,
@@ -31,20 +37,35 @@ def test_version_1_opens_whole():
         -0.02164099914974302,
     ]
     close(fit.coefficients.estimate, expected)
-    assert [spec.options for spec in saved.pins] == [
-        {"cluster": "shop"},
-        {"model": "logit", "event": "rain", "firth": True},
-    ]
 
 
-def test_the_same_data_restores_everything():
-    restored, saved = plan(reopen(DATA)), from_json(SAVED)
-    assert (restored.preparation, restored.spec, restored.pins) == (saved.preparation, saved.spec, saved.pins)
+def test_version_1_pins_use_the_rows_and_levels_that_they_did():
+    own = from_json(SAVED).plan
+    for pin in own.pins:
+        then, now = (
+            rg.read_table(DATA, steps).data for steps in (own.preparation, with_steps(own.preparation, pin.steps))
+        )
+        assert fit_model(pin.spec, now).coefficients.equals(fit_model(pin.spec, then).coefficients)
+
+
+def test_version_2_opens_whole():
+    saved = from_json(LATEST)
+    assert json.loads(to_json(saved)) == json.loads(LATEST)
+    assert saved.plan.settings == Settings(
+        0.3, False, "day", ("staff",), ("price",), (("price", 4.5), ("shop", "North"))
+    )
+    assert [(pin.name, pin.steps.excluded_rows) for pin in saved.plan.pins] == [("Model 2", ()), ("Model 5", (10,))]
+
+
+@pytest.mark.parametrize("content", [SAVED, LATEST], ids=[1, 2])
+def test_the_same_data_restores_everything(content):
+    assert plan(reopen(DATA, content)) == from_json(content).plan
 
 
 def test_next_months_file_is_refitted_without_the_old_exclusions():
-    restored, saved = plan(reopen(DATA.replace(b"350", b"35"))), from_json(SAVED)
+    restored, saved = plan(reopen(DATA.replace(b"350", b"35"))), from_json(SAVED).plan
     assert (restored.preparation, restored.spec) == (saved.preparation.changed(excluded_rows=()), saved.spec)
+    assert [pin.steps.excluded_rows for pin in restored.pins] == [(), ()]
 
 
 @pytest.mark.parametrize("column", ["sales", "price"])
@@ -61,7 +82,7 @@ def test_a_missing_column_is_named(column):
         (b"\xff\xfe\x00", "damaged"),
         (b"[" * 100_000, "damaged"),
         (b"[1]", "not a saved analysis"),
-        (SAVED.replace(b'"version": 1', b'"version": 2'), "newer"),
+        (SAVED.replace(b'"version": 1', b'"version": 3'), "newer"),
         (SAVED.replace(b'"pinned"', b'"pined"'), "'pinned' is missing"),
     ],
     ids=range(6),
@@ -77,13 +98,15 @@ def entries(node):
         yield from entries(node[key])
 
 
-def test_any_entry_of_the_wrong_type_is_refused_or_harmless():
-    document, opened = json.loads(SAVED), 0
+@pytest.mark.parametrize("content", [SAVED, LATEST], ids=[1, 2])
+def test_any_entry_of_the_wrong_type_is_refused_or_harmless(content):
+    document, opened = json.loads(content), 0
     for node, key in entries(document):
         right = node[key]
         for node[key] in (None, 7, 1.5, "x", True, [], [[1]], {"a": 1}):
             with contextlib.suppress(rg.RegressionError):
                 saved = from_json(json.dumps(document).encode())
-                opened += len(rg.read_table(DATA, saved.preparation).data) > 0
+                opened += len(rg.read_table(DATA, saved.plan.preparation).data) > 0
+                hash(saved.plan)
         node[key] = right
     assert opened

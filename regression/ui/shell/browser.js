@@ -25,8 +25,18 @@ function holdOnToButton(press) {
   document.addEventListener("pointerup", () => over.abort(), options);
 }
 
-if (!window.watchesClicks) {
-  window.watchesClicks = true;
+// After a long sleep the session is a new one, which knows no widget until it has run. It would miss the first click.
+function runOnReconnecting() {
+  const app = document.querySelector("[data-test-connection-state]");
+  const wake = () => document.querySelector(".st-key-wake button")?.click();
+  new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && wake()).observe(app, {
+    attributeFilter: ["data-test-connection-state"],
+  });
+}
+
+if (!window.isWatched) {
+  window.isWatched = true;
   document.addEventListener("click", ignoreSecondClick, { capture: true });
   document.addEventListener("pointerdown", holdOnToButton, { capture: true });
+  runOnReconnecting();
 }

@@ -42,6 +42,7 @@ def run(folder: Path) -> None:
         st.html(f"<style>{_STYLE}</style>")
         with st.container(key="script"):
             st.html(f"<script>{{const COOKIE = {cookie};\n{_SCRIPT}}}</script>", unsafe_allow_javascript=True)
+            st.button("Wake", key="wake")
         navigation = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation")
         # One container whatever it holds: an element that appeared above the page would redraw all of it.
         notices = st.container()
