@@ -9,7 +9,8 @@ from regression.analysis.compare.folds import Split, Time, default_time, shared_
 from regression.analysis.compare.held_out import ROWS_PER_COEFFICIENT, actual_at, held_out, trained_on, weights_at
 from regression.analysis.compare.scores import Gap, gap, squared_errors
 from regression.analysis.model.effects import marginal_effects
-from regression.analysis.search.candidates import Change, candidates
+from regression.analysis.search.candidates import candidates
+from regression.design.edit import Edit
 from regression.messages import Note, RegressionError, counted
 from regression.models.fit import Fit
 from regression.models.fitting import fit_model
@@ -19,6 +20,11 @@ SAMPLE_ROWS = 10_000
 MOST_SHOWN = 8
 FOLDS = 5
 SHARP_MOVE = 0.5  # As a share of the effect.
+MOVE_STANDARD_ERRORS = 2
+CLEAR_EFFECT_P = 0.05
+WIDE_MODEL = 100  # Coefficients.
+MOST_OF_A_KIND, MOST_OF_A_KIND_IF_WIDE = 30, 8
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -32,7 +38,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Suggestion:
-    change: Change
+    change: Edit
     gap: Gap  # Its held-out error as a multiple of the current model's, on the rows that both use.
     share_lost: float  # Of the rows, to blanks in a new column.
     moves: tuple[Move, ...]
@@ -59,7 +65,8 @@ def suggest(
     sampled = trained_on(fit, rows).spec
     options = {name: getattr(sampled, name) for name in ("baselines", "event", "firth")}
     base = fit_model(replace(fit.spec, **options), data)
-    changes, untried = candidates(fit.spec, base, data, ruled_out, 30 if design.matrix.p <= 100 else 8)
+    most = MOST_OF_A_KIND if design.matrix.p <= WIDE_MODEL else MOST_OF_A_KIND_IF_WIDE
+    changes, untried = candidates(fit.spec, base, data, ruled_out, most)
     judge = _Judge(base, (default_time(design) or False) if time is None else time)
     found, failed = [], 0
     for done, change in enumerate(changes):
@@ -71,18 +78,21 @@ def suggest(
             failed += 1
             continue
         # A redundant term changes nothing but rounding: worth removing, and not worth adding.
-        if own.ratio < 1 + (1e-9 if trial.design.matrix.p < base.design.matrix.p else -1e-9):
+        is_smaller = trial.design.matrix.p < base.design.matrix.p
+        if own.ratio < (1 + ROUNDING if is_smaller else 1 - ROUNDING):
             found.append((own, change, trial))
     best = tuple(
         Suggestion(change, own, 1 - trial.design.n / base.design.n, _moves(base, trial, change))
         for own, change, trial in sorted(found, key=lambda item: item[0].ratio)[:MOST_SHOWN]
     )
-    texts = {
-        f"The search used {len(rows):,} of the {design.n:,} rows.": len(rows) < design.n,
-        f"It skipped {counted(untried, 'less promising change')}.": untried,
-        f"{counted(failed, 'change')} could not be fitted.": failed,
-    }
-    return Suggestions(best, len(changes), tuple(Note(text) for text, applies in texts.items() if applies))
+    notes = []
+    if len(rows) < design.n:
+        notes.append(Note(f"The search used {len(rows):,} of the {design.n:,} rows."))
+    if untried:
+        notes.append(Note(f"It skipped {counted(untried, 'less promising change')}."))
+    if failed:
+        notes.append(Note(f"{counted(failed, 'change')} could not be fitted."))
+    return Suggestions(best, len(changes), tuple(notes))
 
 
 class _Judge:
@@ -108,11 +118,11 @@ def _losses(fit: Fit, positions: Array, split: Split) -> Array:
     return np.asarray(squares[:, 0] * weights_at(fit.design, tested))
 
 
-def _moves(base: Fit, trial: Fit, change: Change) -> tuple[Move, ...]:
+def _moves(base: Fit, trial: Fit, change: Edit) -> tuple[Move, ...]:
     """Other predictors' average effects that move by half or more, and by more than their own uncertainty."""
     before, after = marginal_effects(base).align(marginal_effects(trial), join="inner", axis=0)
     shift = (after.estimate - before.estimate).abs()
-    is_sharp = (shift >= SHARP_MOVE * before.estimate.abs()) & (shift > 2 * before.std_error)
-    is_sharp &= np.minimum(before.p_value, after.p_value) < 0.05
+    is_sharp = (shift >= SHARP_MOVE * before.estimate.abs()) & (shift > MOVE_STANDARD_ERRORS * before.std_error)
+    is_sharp &= np.minimum(before.p_value, after.p_value) < CLEAR_EFFECT_P
     labels = [label for label in before.index[is_sharp] if (label,) != change.columns]
     return tuple(Move(label, before.estimate[label], after.estimate[label]) for label in labels)

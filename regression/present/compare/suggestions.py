@@ -5,6 +5,7 @@ from regression.messages import listing
 from regression.present import words
 from regression.present.compare.findings import gap_text
 
+MOST_MOVES = 3
 AFTER_A_SEARCH = (
     "After a search like this, p-values and intervals are optimistic, since the terms were picked for looking good in "
     "this data. The best of many gains is flattered too."
@@ -12,8 +13,8 @@ AFTER_A_SEARCH = (
 
 
 def gain_text(suggestion: Suggestion) -> str:
-    doubt = "" if suggestion.gap.is_lower else " That could be chance."
-    return f"Held-out error would be {gap_text(suggestion.gap)}.{doubt}"
+    gain = f"Held-out error would be {gap_text(suggestion.gap)}."
+    return gain if suggestion.gap.is_lower else f"{gain} That could be chance."
 
 
 def caution_text(suggestion: Suggestion) -> str:
@@ -21,8 +22,8 @@ def caution_text(suggestion: Suggestion) -> str:
     if suggestion.moves:
         moves = [f"{m.effect} from {words.number(m.before)} to {words.number(m.after)}" for m in suggestion.moves]
         parts.append(
-            f"It sharply moves the average effect of {listing(moves, 3)}. That changes what the model says, so decide "
-            "from what you know of the subject."
+            f"It sharply moves the average effect of {listing(moves, MOST_MOVES)}. "
+            "That changes what the model says, so decide from what you know of the subject."
         )
     if suggestion.share_lost:
         parts.append(f"It drops {words.percent(suggestion.share_lost)} of the rows, where the column is blank.")

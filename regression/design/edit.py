@@ -1,0 +1,113 @@
+"""Edit: one change to an analysis, with its label. Remedies and suggestions are made of these, and of nothing else."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import pandas as pd
+
+from regression.design import edits
+from regression.design.spec import MOST_POWER, ModelSpec
+from regression.messages import row_listing
+
+MOST_ROWS_NAMED = 3
+
+EditKind = Literal[
+    "add", "remove", "power", "log", "sqrt", "categories", "interaction", "intercept",
+    "errors", "model", "firth", "exclude",
+]  # fmt: skip
+Scale = Literal["log", "sqrt"]
+_SCALE_NAMES: dict[Scale, str] = {"log": "log", "sqrt": "square root"}
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: EditKind
+    label: str
+    spec: ModelSpec  # The model after it.
+    columns: tuple[str, ...] = ()  # Those that it is about.
+    rows: tuple[int, ...] = ()  # To exclude, as the data's index numbers them.
+
+    def __str__(self) -> str:
+        return self.label
+
+
+def add_predictor(spec: ModelSpec, column: str, data: pd.DataFrame, as_categories: bool = False) -> Edit:
+    """Text always comes in as categories."""
+    added = edits.with_predictors(spec, [column], data)
+    if as_categories:
+        added = edits.as_categories(added, column, data)
+    return Edit("add", f"Add {column}", added, (column,))
+
+
+def remove(spec: ModelSpec, columns: Sequence[str]) -> Edit:
+    """A predictor, or the interaction of several, with every term that rests on it."""
+    return Edit("remove", f"Remove {' × '.join(columns)}", edits.without_interaction(spec, columns), tuple(columns))
+
+
+def add_powers(spec: ModelSpec, column: str, count: int = 1) -> Edit:
+    """The next `count` powers, as far as a model may have them."""
+    form = edits.forms(spec)[column]
+    base, power = replace(form, power=1).text(), min(form.power + count, MOST_POWER)
+    label = f"Add the square of {base}" if power == 2 else f"Add powers of {base} up to {power}"
+    return Edit("power", label, edits.with_form(spec, replace(form, power=power)), (column,))
+
+
+def remove_highest_power(spec: ModelSpec, column: str) -> Edit:
+    form = edits.forms(spec)[column]
+    return Edit(
+        "remove", f"Remove {form.text()}", edits.with_form(spec, replace(form, power=form.power - 1)), (column,)
+    )
+
+
+def rescale(spec: ModelSpec, column: str, scale: Scale) -> Edit:
+    """`column` is a predictor or the response."""
+    if column == spec.response.column:
+        rescaled = replace(spec, response=replace(spec.response, transform=scale))
+    else:
+        rescaled = edits.with_form(spec, replace(edits.forms(spec)[column], transform=scale))
+    return Edit(scale, f"Use the {_SCALE_NAMES[scale]} of {column}", rescaled, (column,))
+
+
+def treat_as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> Edit:
+    return Edit("categories", f"Treat {column} as categories", edits.as_categories(spec, column, data), (column,))
+
+
+def add_interaction(spec: ModelSpec, columns: Sequence[str]) -> Edit:
+    label = f"Add the interaction {' × '.join(columns)}"
+    return Edit("interaction", label, edits.with_interaction(spec, columns), tuple(columns))
+
+
+def add_intercept(spec: ModelSpec) -> Edit:
+    return Edit("intercept", "Add an intercept", replace(spec, intercept=True))
+
+
+def allow_for_spread(spec: ModelSpec) -> Edit:
+    return Edit("errors", "Allow for unequal spread (HC3)", replace(spec, errors="HC3"))
+
+
+def allow_for_groups(spec: ModelSpec, column: str) -> Edit:
+    label = f"Allow for groups of {column} (clustered errors)"
+    return Edit("errors", label, replace(spec, errors="classical", cluster=column), (column,))
+
+
+def allow_for_order(spec: ModelSpec, time: str | None) -> Edit:
+    """None is the order of the file."""
+    label = f"Allow for the order of {time or 'the rows'} (Newey-West)"
+    columns = () if time is None else (time,)
+    return Edit("errors", label, replace(spec, errors="newey-west", cluster=None, time=time), columns)
+
+
+def switch_model(spec: ModelSpec, model: str, label: str) -> Edit:
+    """The label is the family's own, from the layer above."""
+    return Edit("model", label, edits.with_model(spec, model))
+
+
+def use_firth(spec: ModelSpec) -> Edit:
+    return Edit("firth", "Correct for few events (Firth's fit)", replace(spec, firth=True))
+
+
+def exclude_rows(spec: ModelSpec, rows: Iterable[int]) -> Edit:
+    rows = tuple(rows)
+    named = row_listing(rows) if len(rows) <= MOST_ROWS_NAMED else f"these {len(rows):,} rows"
+    return Edit("exclude", f"Exclude {named}", spec, rows=rows)
