@@ -21,7 +21,7 @@ _HOMES = {
     "newton": "analysis.learn.solvers",
     "anova": "analysis.model.term_tests",
     "marginal_effects": "analysis.model.effects",
-    "vif": "analysis.diagnostics.collinearity",
+    "vif": "analysis.diagnostics.vif",
     "diagnose": "analysis.diagnostics.diagnosis",
     "check_sentences": "present.diagnostics.findings",
     "compare": "analysis.compare.comparison",
@@ -32,8 +32,8 @@ _HOMES = {
 if TYPE_CHECKING:
     from regression.analysis.compare.comparison import compare as compare
     from regression.analysis.compare.contest import compare_knn as compare_knn
-    from regression.analysis.diagnostics.collinearity import vif as vif
     from regression.analysis.diagnostics.diagnosis import diagnose as diagnose
+    from regression.analysis.diagnostics.vif import vif as vif
     from regression.analysis.learn.solvers import gradient_descent as gradient_descent
     from regression.analysis.learn.solvers import newton as newton
     from regression.analysis.model.effects import marginal_effects as marginal_effects

@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 
 import regression as rg
+from regression.analysis.diagnostics.checks.check import wild_positions
 from regression.analysis.diagnostics.remedies import advise
 from regression.analysis.diagnostics.sensitivity import sensitivity
 from regression.models.fitting import fit_model
 from regression.present.diagnostics import plots, remedies
 from regression.present.diagnostics import tables as check_tables
 from regression.present.diagnostics.findings import checklist_table
+from regression.present.diagnostics.view import view_of
 from tests.data import A, B, sample
 
 
@@ -70,9 +72,10 @@ def test_awkward_model(formula, data, options, expected):
     for worry, check in checks.items():
         said.append(plots.check_figure(fit, checks, worry)[1])
         for trial in advise(fit, checks, worry).trials:
-            said += [remedies.remedy_label(trial.remedy), remedies.before_and_after(fit, worry, check, trial)]
+            said += [str(trial.remedy), remedies.before_and_after(fit, worry, check, trial)]
             fit_model(trial.remedy.spec, data.drop(index=list(trial.remedy.rows)))
-    said += [plots.plot_along(fit, checks, "linearity", name)[1] for name in fit.spec.predictors]
+    along = view_of("linearity").plot
+    said += [along.draw(fit, checks["linearity"], wild_positions(checks), name)[1] for name in fit.spec.predictors]
     assert not {"nan", "None", "inf", "–"} & {word.strip(".,()%") for text in said for word in text.split()}
     tables = [check_tables.influential_table(fit), check_tables.tests_table(fit, checks), check_tables.vif_table(fit)]
     for table in [*tables, check_tables.sensitivity_table(fit, sensitivity(fit, checks))]:

@@ -10,7 +10,6 @@ from regression.analysis.diagnostics.remedies import advise
 from regression.analysis.diagnostics.sensitivity import sensitivity
 from regression.models.fitting import fit_model
 from regression.present.diagnostics.findings import check_sentences
-from regression.present.diagnostics.remedies import remedy_label
 from tests.benchmarks import diagnostics_calibration as simulated
 from tests.benchmarks.diagnostics_calibration import CORRECT, FAULTY, linear
 from tests.data import B, close, sample
@@ -92,7 +91,7 @@ def test_sorting_a_file_makes_no_time_series(order, n):
 
 def test_a_file_sorted_by_a_forgotten_group_is_told_to_add_it():
     fit = linear(lambda d: 2.0 * (d.g == "b"), after=lambda d, r: d.sort_values("g"), formula="y ~ x + z")
-    assert remedy_label(best(fit(np.random.default_rng(0), 500), "independence").remedy) == "Add g as a predictor"
+    assert str(best(fit(np.random.default_rng(0), 500), "independence").remedy) == "Add g"
 
 
 def test_a_rising_series_is_still_a_time_series():
@@ -131,7 +130,7 @@ def test_the_right_weights_mend_a_funnel():
 def test_the_best_remedy_mends_the_fault(name, label):
     fit = planted(name)
     trial = best(fit, FAULTY[name][0])
-    assert (remedy_label(trial.remedy), trial.after.verdict) == (label, "ok")
+    assert (str(trial.remedy), trial.after.verdict) == (label, "ok")
     assert trial.errors[1] <= trial.errors[0]
     assert problems(fit_model(trial.remedy.spec, fit.design.data)) == []
 
@@ -139,11 +138,11 @@ def test_the_best_remedy_mends_the_fault(name, label):
 def test_no_log_of_a_column_with_zeros():
     data = sample().assign(y=lambda d: np.exp(d.y - 10))
     fit = rg.ols("y ~ x + z", data)
-    assert remedy_label(best(fit, problems(fit)[0]).remedy) == "Use the log of y"
+    assert str(best(fit, problems(fit)[0]).remedy) == "Use the log of y"
     fit = rg.ols("y ~ x + z", data.assign(y=data.y.mask(data.index == 8, 0)))
     advice = advise(fit, rg.diagnose(fit), "variance")
     assert advice.no_log["y"].tolist() == [8]
-    assert "log" not in [trial.remedy.action for trial in advice.trials]
+    assert "log" not in [trial.remedy.kind for trial in advice.trials]
 
 
 def test_sensitivity_refits_and_marks_what_rests_on_one_row():
@@ -171,7 +170,7 @@ def test_the_first_problem_in_real_data(reference, file, formula, said, label):
     fit = rg.ols(formula, rg.read_table(reference / file).data)
     worry = problems(fit)[0]
     assert said in check_sentences(fit, rg.diagnose(fit))[worry]
-    assert remedy_label(best(fit, worry).remedy) == label
+    assert str(best(fit, worry).remedy) == label
 
 
 def test_near_copies_time_order_and_a_sound_logistic_model_in_real_data(reference):

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression.analysis.diagnostics.diagnosis import Checks, wild_positions
+from regression.analysis.diagnostics.checks.check import wild_positions
+from regression.analysis.diagnostics.diagnosis import Checks
 from regression.analysis.model.effects import marginal_effects
 from regression.messages import RegressionError
 from regression.models.fit import Fit

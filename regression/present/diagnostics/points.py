@@ -6,19 +6,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression.analysis.diagnostics.checks.unusual import NO_ROWS
+from regression.analysis.diagnostics.checks.check import NO_ROWS
 from regression.analysis.model.curves import rows_to_draw
-from regression.design.columns import Kind, codes_of, dates_of, kind_of, level_name, numbers_of
+from regression.design.columns import codes_of, dates_of, level_name, numbers_of
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.smoother import MOST_POINTS, lowess
 from regression.present import style
 from regression.present.diagnostics.tables import cell_text
 from regression.present.style import Trace
+from regression.reading.table import Kind, kind_of
 
 MOST_HOVERED = 6
 MOST_MARKED = 200
 MOST_TICKS = 30
+FAR_OFF = 1e6  # Where an infinite value is drawn.
+JITTER = 0.25  # Of the space between two levels.
+FEWEST_SMOOTHED = 5
+FEWEST_STOPS, STOPS_PER_SPAN = 50, 4  # Where a smoother is worked out.
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +58,7 @@ def axis_of(fit: Fit, column: str | None, as_levels: bool = False) -> Axis:
 def measure(fit: Fit, name: str) -> Array:
     """A column of fit.observations on the rows used, as something that can be drawn."""
     values = fit.observations[name].to_numpy()[fit.design.rows]
-    return np.asarray(np.nan_to_num(values, posinf=1e6, neginf=-1e6))
+    return np.asarray(np.nan_to_num(values, posinf=FAR_OFF, neginf=-FAR_OFF))
 
 
 def row_dots(fit: Fit, x: Axis, y: Array, marked: Array = NO_ROWS) -> tuple[list[Trace], str]:
@@ -63,7 +68,7 @@ def row_dots(fit: Fit, x: Axis, y: Array, marked: Array = NO_ROWS) -> tuple[list
     flagged = {"size": 10, "opacity": 1, "symbol": "diamond"}
     for shown, colour, name, marker in ((others, style.BLUE, "", {}), (marked, style.RED, "Flagged", flagged)):
         if len(shown):
-            shake = np.random.default_rng(0).uniform(-0.25, 0.25, len(shown)) if x.kind == "text" else 0
+            shake = np.random.default_rng(0).uniform(-JITTER, JITTER, len(shown)) if x.kind == "text" else 0
             hover = {"customdata": shown.tolist(), "hovertext": _hover_texts(fit, shown), "hoverinfo": "text"}
             traces.append(style.dots(x.placed(x.values[shown] + shake), y[shown], colour, name, marker=marker, **hover))
     drawn, n = len(others) + len(marked), fit.design.n
@@ -73,14 +78,15 @@ def row_dots(fit: Fit, x: Axis, y: Array, marked: Array = NO_ROWS) -> tuple[list
 def trend(x: Axis, y: Array, rows: Array, colour: str = style.ORANGE, name: str = "", span: float = 0.5) -> list[Trace]:
     """A smoother through these rows, or each level's mean."""
     rows = rows[np.isfinite(x.values[rows])]
-    if len(rows) < 5:
+    if len(rows) < FEWEST_SMOOTHED:
         return []
     if x.kind == "text":
         means = pd.Series(y[rows]).groupby(x.values[rows]).mean()
         marker = {"size": 11 if len(means) <= MOST_TICKS else 5, "opacity": 1, "symbol": "square"}
         return [style.dots(means.index, means.to_numpy(), colour, name, marker=marker, hoverinfo="skip")]
     rows = rows[scattered(len(rows), MOST_POINTS)]
-    at = np.unique(np.quantile(x.values[rows], np.linspace(0, 1, max(50, int(4 / span))), method="nearest"))
+    stops = max(FEWEST_STOPS, int(STOPS_PER_SPAN / span))
+    at = np.unique(np.quantile(x.values[rows], np.linspace(0, 1, stops), method="nearest"))
     return [style.line(x.placed(at), lowess(x.values[rows], y[rows], at, span), colour, name, hoverinfo="skip")]
 
 

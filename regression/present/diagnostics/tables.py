@@ -3,23 +3,21 @@
 import numpy as np
 import pandas as pd
 
-from regression.analysis.diagnostics.checks.linearity import Linearity
-from regression.analysis.diagnostics.checks.logistic import BinnedResiduals
+from regression.analysis.diagnostics.checks.check import Unchecked
 from regression.analysis.diagnostics.checks.textbook import textbook_tests
-from regression.analysis.diagnostics.collinearity import vif
 from regression.analysis.diagnostics.diagnosis import Checks
 from regression.analysis.diagnostics.sensitivity import Sensitivity
+from regression.analysis.diagnostics.vif import vif
 from regression.analysis.model.curves import row_numbers
 from regression.design.columns import level_name
 from regression.messages import listing, row_listing
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 from regression.present import words
-from regression.present.diagnostics.findings import missing_name
+from regression.present.diagnostics.view import Statistic, view_of
 from regression.present.tables import Format, ResultTable
 
 MOST_COLUMNS = 8
-MOST_ADDITIONS = 6
 _CHANGES = {"sign": "changes sign", "lost": "loses its evidence", "gained": "gains evidence", "unknown": "has no test"}
 
 
@@ -61,13 +59,11 @@ def vif_table(fit: Fit) -> ResultTable:
 
 
 def tests_table(fit: Fit, checks: Checks) -> ResultTable:
-    rows = [(str(name), *values) for name, *values in textbook_tests(fit).itertuples(name=None)]
-    if isinstance(binned := checks.get("binned_residuals"), BinnedResiduals):
-        rows.append(("Binned residuals (χ²)", binned.statistic, binned.df, binned.p_value))
-    if isinstance(linearity := checks["linearity"], Linearity):
-        test = "F" if fit.family.estimates_spread else "score χ²"
-        for tried in sorted(linearity.tried, key=lambda tried: -tried.share)[:MOST_ADDITIONS]:
-            rows.append((f"Adding {missing_name(tried)} ({test})", tried.statistic, tried.df, tried.p_value))
+    rows = [Statistic(str(name), *values) for name, *values in textbook_tests(fit).itertuples(name=None)]
+    # Families list the shape first, and its many rows read best at the end.
+    for worry, check in reversed(checks.items()):
+        if (statistics := view_of(worry).statistics) and not isinstance(check, Unchecked):
+            rows += statistics(fit, check)
     table = pd.DataFrame(rows, columns=["Test", "Statistic", "df", "p-value"])
     caption = (
         "Classical tests, for the record. With many rows they detect faults too small to matter, so the verdicts also "

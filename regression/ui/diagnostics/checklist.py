@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from regression.analysis.diagnostics.checks.check import Check
-from regression.analysis.diagnostics.checks.unusual import NO_ROWS, Leverage, RowCheck
+from regression.analysis.diagnostics.checks.check import NO_ROWS, Check, RowCheck, wild_positions
+from regression.analysis.diagnostics.checks.leverage import Leverage
 from regression.analysis.diagnostics.diagnosis import Checks, by_urgency, diagnose
 from regression.analysis.diagnostics.sensitivity import Sensitivity, sensitivity
 from regression.analysis.model.curves import row_numbers
@@ -12,7 +12,8 @@ from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 from regression.present.diagnostics import answer as parts
 from regression.present.diagnostics import plots, tables
-from regression.present.diagnostics.findings import TITLES, VERDICTS, check_sentence, checklist_table
+from regression.present.diagnostics.findings import VERDICTS, check_sentence, checklist_table
+from regression.present.diagnostics.view import Along, Plot, view_of
 from regression.ui import blocks, editing, text, widgets
 from regression.ui.cache import Analysis
 from regression.ui.diagnostics import remedies
@@ -58,7 +59,8 @@ def details(analysis: Analysis) -> None:
 def _checklist_line(analysis: Analysis, checks: Checks, worry: str, is_open: bool, version: str) -> None:
     check = checks[worry]
     colour, icon = _BADGES[check.verdict]
-    title = f"**{TITLES[worry]}** :material/arrow_forward:" if is_open else TITLES[worry]
+    heading = view_of(worry).heading
+    title = f"**{heading}** :material/arrow_forward:" if is_open else heading
     with st.container(gap=None):
         st.button(
             f":{colour}-badge[:material/{icon}: {VERDICTS[check.verdict]}] {title}",
@@ -66,35 +68,43 @@ def _checklist_line(analysis: Analysis, checks: Checks, worry: str, is_open: boo
             type="tertiary",
             on_click=lambda: st.session_state.update({_CHOSEN: (version, worry)}),
         )
-        text.caption(check_sentence(analysis.fit, check))
+        text.caption(check_sentence(analysis.fit, worry, check))
 
 
-def _view(fit: Fit, checks: Checks, worry: str, version: str) -> str | None:
-    """Which of a check's figures to draw. None is its main one."""
-    if worry == "normality":
-        return "histogram" if st.toggle("Show a histogram") else None
-    if worry not in ("linearity", "variance"):
-        return None
-    usual = plots.usual_column(fit, checks, worry) or _FITTED
+def _chosen_plot(fit: Fit, check: Check, worry: str, version: str) -> tuple[str | None, str | None]:
+    """The switch that is on, and the column to plot along. With neither, it is the check's main figure."""
+    view = view_of(worry)
+    switched_on = [label for label in view.other_plots if st.toggle(label)]
+    if switched_on:
+        return switched_on[0], None
+    if isinstance(view.plot, Along):
+        return None, _chosen_column(fit, view.plot.usual_column(fit, check) or _FITTED, f"along {worry} {version}")
+    return None, None
+
+
+def _chosen_column(fit: Fit, usual: str, key: str) -> str:
     choices = list(dict.fromkeys([_FITTED, *fit.spec.predictors, usual]))
     return st.selectbox(
         "Along",
         choices,
         choices.index(usual),
         lambda name: f"Along {name or 'the fitted values'}",
-        f"along {worry} {version}",
+        key,
         label_visibility="collapsed",
     )
 
 
 def _figure(analysis: Analysis, checks: Checks, worry: str, version: str) -> Array:
     """Draw it, and return the positions of the rows selected in it."""
-    view = _view(analysis.fit, checks, worry, version)
-    figure, caption = analysis.get(_plot, analysis, worry, view)
+    switch, column = _chosen_plot(analysis.fit, checks[worry], worry, version)
+    figure, caption = analysis.get(_plot, analysis, worry, switch, column)
     if all(trace.customdata is None for trace in figure.data):
         widgets.chart(figure, "check", caption)
         return NO_ROWS
-    key, caption = f"check {worry} {view} {version}", f"{caption} To list rows, click a dot or use Box Select."
+    key, caption = (
+        f"check {worry} {switch or column} {version}",
+        f"{caption} To list rows, click a dot or use Box Select.",
+    )
     points = widgets.chart(figure, key, caption, on_select="rerun").selection.points
     # A smoother's marks can be selected too, and stand for no row.
     return np.unique([point["customdata"] for point in points if "customdata" in point]).astype(int)
@@ -103,7 +113,7 @@ def _figure(analysis: Analysis, checks: Checks, worry: str, version: str) -> Arr
 def _listed_rows(fit: Fit, check: Check, selected: Array) -> None:
     if len(selected):
         rows = row_numbers(fit, selected).tolist()
-        label = f"Exclude the {len(rows):,} selected rows" if rows[1:] else "Exclude the selected row"
+        label = f"Exclude the {len(rows):,} selected rows" if len(rows) > 1 else "Exclude the selected row"
         widgets.button(label, lambda: editing.add_to_preparation(excluded_rows=rows))
         widgets.table(tables.rows_table(fit, selected, "Selected rows"))
     elif isinstance(check, RowCheck) and len(check.positions):
@@ -111,11 +121,13 @@ def _listed_rows(fit: Fit, check: Check, selected: Array) -> None:
         widgets.table(tables.rows_table(fit, check.positions, "Flagged rows", column))
 
 
-def _plot(analysis: Analysis, worry: str, view: str | None) -> plots.Plot:
-    fit, checks = analysis.fit, analysis.get(diagnose, analysis.fit)
-    if view is None:
-        return plots.check_figure(fit, checks, worry)
-    return plots.histogram(fit) if worry == "normality" else plots.plot_along(fit, checks, worry, view or None)
+def _plot(analysis: Analysis, worry: str, switch: str | None, column: str | None) -> Plot:
+    fit, checks, view = analysis.fit, analysis.get(diagnose, analysis.fit), view_of(worry)
+    if switch is not None:
+        return view.other_plots[switch](fit)
+    if isinstance(view.plot, Along):
+        return view.plot.draw(fit, checks[worry], wild_positions(checks), column or None)
+    return plots.check_figure(fit, checks, worry)
 
 
 def _sensitivity(analysis: Analysis) -> None:

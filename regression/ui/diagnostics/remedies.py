@@ -3,7 +3,8 @@
 import streamlit as st
 
 from regression.analysis.diagnostics.diagnosis import by_urgency, diagnose
-from regression.analysis.diagnostics.remedies import Advice, Remedy, Trial, advise
+from regression.analysis.diagnostics.remedies import Advice, Trial, advise
+from regression.design.edit import Edit
 from regression.design.spec import ModelSpec
 from regression.present.diagnostics import remedies
 from regression.ui import editing, state, text, widgets
@@ -27,7 +28,7 @@ def other_remedies(analysis: Analysis, worry: str, skip_best: bool) -> None:
     if check.verdict == "ok":
         return
     found = advice(analysis, worry)
-    for trial in found.trials[skip_best:]:
+    for trial in found.trials[1:] if skip_best else found.trials:
         with st.container(gap="xxsmall"):
             _offer(analysis, worry, trial, "secondary")
     if not found.trials:
@@ -46,15 +47,15 @@ def _advice(analysis: Analysis, worry: str) -> Advice:
 
 
 def _offer(analysis: Analysis, worry: str, trial: Trial, kind: str) -> None:
-    label = remedies.remedy_label(trial.remedy)
+    label = str(trial.remedy)
     widgets.button(label, _apply, analysis.fit.spec, trial.remedy, type=kind, key=f"remedy {worry} {label}")
     before = analysis.get(diagnose, analysis.fit)[worry]
     text.caption(remedies.before_and_after(analysis.fit, worry, before, trial))
 
 
-def _apply(given_on: ModelSpec, remedy: Remedy) -> None:
+def _apply(given_on: ModelSpec, remedy: Edit) -> None:
     if remedy.rows:
         editing.add_to_preparation(excluded_rows=remedy.rows)
     elif not editing.take_advice(given_on, remedy.spec):
         return
-    state.tell(f"Done: {remedies.remedy_label(remedy)}. Undo takes it back.", "success")
+    state.tell(f"Done: {remedy}. Undo takes it back.", "success")

@@ -1,1 +1,1 @@
-"""A module for each worry about a fit. Each returns values and a verdict, and leaves the words to present/."""
+"""A module for each worry about a fit, which ends in its RULE, and the statistics that they share."""

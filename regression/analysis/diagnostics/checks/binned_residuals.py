@@ -1,17 +1,18 @@
-"""The checks that only a yes/no model needs: binned residuals, and events for each coefficient."""
+"""Do rows that are given a like chance have the event about that often?"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from regression.analysis.diagnostics.checks.check import Check, Verdict, judge
-from regression.analysis.diagnostics.checks.sample import Sample
+from regression.analysis.diagnostics.checks.check import Check, judge
+from regression.analysis.diagnostics.checks.linearity import shape_of
+from regression.analysis.diagnostics.evidence import Evidence
+from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
 from regression.analysis.model.classification import calibration
-from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
 
-FEW_EVENTS, TOO_FEW_EVENTS = 10, 3
 LEAST_CHANCE = 1e-12  # At zero, one event in a group would make its deviance infinite.
+FITTED_DF = 2  # Hosmer and Lemeshow's allowance for the fit.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,22 +24,19 @@ class BinnedResiduals(Check):
     observed: float
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Events(Check):
-    events: int  # Rows with the rarer outcome.
-    coefficients: int  # Besides the intercept.
-
-
-def check_binned_residuals(sample: Sample) -> BinnedResiduals:
-    fit = sample.fit
+def _measure(evidence: Evidence) -> BinnedResiduals:
+    fit = evidence.sample.fit
     groups = calibration(fit.fitted, fit.design.y, fit.spec.level)
     rows, predicted, observed = (groups[name].to_numpy() for name in ("rows", "predicted", "observed"))
     predicted = np.clip(predicted, LEAST_CHANCE, 1 - LEAST_CHANCE)
     parts = rows * fit.family.deviances(observed, predicted)
-    statistic, df, worst = float(parts.sum()), max(len(rows) - 2, 1), parts.argmax()
+    statistic, df, worst = float(parts.sum()), max(len(rows) - FITTED_DF, 1), parts.argmax()
     p_value = joint_p_value(max(statistic, 0.0), df, np.inf)
+    verdict = judge((statistic - df) / fit.scaled_deviance, p_value, *fit.family.misfit_shares)
+    follows_from_shape = verdict != "ok" and shape_of(evidence).check.verdict == "problem"
     return BinnedResiduals(
-        verdict=judge((statistic - df) / fit.scaled_deviance, p_value, *fit.family.misfit_shares),
+        verdict="caution" if follows_from_shape else verdict,
+        cause="linearity" if follows_from_shape else None,
         statistic=statistic,
         df=df,
         p_value=p_value,
@@ -47,13 +45,5 @@ def check_binned_residuals(sample: Sample) -> BinnedResiduals:
     )
 
 
-def check_events(fit: Fit) -> Events:
-    events = int(fit.design.y.sum())
-    events, coefficients = min(events, fit.design.n - events), fit.df_model
-    is_few, is_corrected = events < FEW_EVENTS * coefficients, fit.spec.firth
-    verdict: Verdict = "ok"
-    if events < TOO_FEW_EVENTS * coefficients:
-        verdict = "caution" if is_corrected else "problem"
-    elif is_few and not is_corrected:
-        verdict = "caution"
-    return Events(verdict=verdict, handled=is_few and is_corrected, events=events, coefficients=coefficients)
+# What mends the chances is a better shape, which is the linearity check's to offer.
+RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.MISFIT, remedies=lambda fit, check: ())

@@ -1,13 +1,19 @@
 """What every check returns, and how a fault's size and the evidence for it make a verdict."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, TypeGuard, TypeVar
+
+import numpy as np
+
+from regression.numerics.arrays import Array
 
 Verdict = Literal["ok", "caution", "problem"]
 SEVERITY: dict[Verdict, int] = {"ok": 0, "caution": 1, "problem": 2}
 
 # The p-values that a verdict needs, after allowing for the number of things tried.
 CAUTION_P, PROBLEM_P = 0.02, 0.004
+NO_ROWS = np.arange(0)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,8 +33,32 @@ class Unchecked(Check):
     reason: Literal["exact fit", "too few rows"]
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RowCheck(Check):
+    positions: Array  # Among the rows used, the worst first.
+
+
+C = TypeVar("C", bound=Check)
+
+
 def judge(size: float, p_value: float, caution: float, problem: float) -> Verdict:
     """A fault must be both large and unlikely to be chance."""
     if size >= problem and p_value < PROBLEM_P:
         return "problem"
     return "caution" if size >= caution and p_value < CAUTION_P else "ok"
+
+
+def blamed(check: C, mended: Check, cause: str) -> C:
+    """A fault that shrinks once another is mended is at most a caution."""
+    is_lessened = SEVERITY[mended.verdict] < SEVERITY[check.verdict]
+    return replace(check, verdict="caution", cause=cause) if is_lessened and not check.handled else check
+
+
+def names_wild_rows(check: Check) -> TypeGuard[RowCheck]:
+    return isinstance(check, RowCheck) and check.verdict == "problem"
+
+
+def wild_positions(checks: Mapping[str, Check]) -> Array:
+    """The rows that are a problem in themselves, and are set aside while patterns are judged."""
+    found = [check.positions for check in checks.values() if names_wild_rows(check)]
+    return np.unique(np.concatenate([NO_ROWS, *found]))

@@ -1,20 +1,26 @@
-"""Predictors that say the same thing: generalised variance inflation factors, and the verdict on them."""
+"""Do some predictors say the same thing?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from regression.analysis.diagnostics.checks.check import Check, Verdict
+from regression.analysis.diagnostics.evidence import Evidence
+from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
+from regression.design import edit
 from regression.design.coding import CodedTerm
-from regression.models.fit import Fit, require_regression
-from regression.models.fitting import refit
-from regression.numerics.arrays import Array, row_lengths
+from regression.design.edit import Edit
+from regression.models.fit import Fit
+from regression.numerics.arrays import Array
 from regression.numerics.cross_products import cross_products
 from regression.numerics.matrix import Block
 
 CAUTION, PROBLEM = 5, 10
 MOST_PARTNERS = 4
+PARTNER_SHARE = 0.5  # Of the closest partner's partial correlation.
+RIDGE = 1e-13  # Keeps the correlations invertible.
+LEAST_VARIATION = 1e-12  # Of a column's sum of squares: with less about its mean, it is a constant.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,39 +35,9 @@ class Collinearity(Check):
         return self.inflation
 
 
-def vif(fit: Fit) -> pd.DataFrame:
-    """A row for each term: df, and Fox and Monette's generalised VIF. A redundant term has NaN."""
-    require_regression(fit)
-    if not fit.spec.intercept and fit.has_constant:
-        fit = refit(fit, intercept=True)  # The same model, in which the constant is not charged to a category.
-    terms, kept = [term for term in fit.design.terms if term.factors], fit.estimated
-    # With V = L L' the coefficients' covariance, a term's GVIF is det(V_jj) det(inverse(V)_jj).
-    factor = fit.unscaled_root()
-    factor /= row_lengths(factor)[:, None]
-    inverse = np.linalg.inv(factor).T
-    if fit.spec.intercept:
-        # Taking out the intercept's column centres the others.
-        constant = inverse[0] / row_lengths(inverse[:1])
-        inverse = inverse - np.outer(inverse @ constant, constant)
-    places, rows = np.cumsum(kept) - 1, []
-    for term in terms:
-        own = places[[j for j in term.columns if kept[j]]]
-        with np.errstate(over="ignore"):
-            rows.append(
-                (len(own), np.exp(_log_volume(factor[own]) + _log_volume(inverse[own])) if len(own) else np.nan)
-            )
-    return pd.DataFrame(rows, index=[term.label for term in terms], columns=["df", "vif"]).astype(
-        {"df": int, "vif": float}
-    )
-
-
-def _log_volume(rows: Array) -> float:
-    """log det(rows rows')."""
-    return float(2 * np.log(np.abs(np.asarray(np.linalg.qr(rows.T, mode="r")).diagonal())).sum())
-
-
-def check_collinearity(fit: Fit) -> Collinearity:
+def _measure(evidence: Evidence) -> Collinearity:
     """Among each predictor's first term only: a square or an interaction overlaps its parts by design."""
+    fit = evidence.fit
     mains: dict[str, CodedTerm] = {}
     for term in (term for term in fit.design.terms if len(term.factors) == 1 and term.columns):
         mains.setdefault(term.factors[0].column, term)
@@ -91,7 +67,7 @@ def _inflated(fit: Fit, mains: dict[str, CodedTerm]) -> Collinearity:
     correlations, places = _correlations(fit, mains)
     if len(places) < 2:
         return Collinearity(verdict="ok")
-    inverse = np.linalg.inv(correlations + 1e-13 * np.eye(len(correlations)))
+    inverse = np.linalg.inv(correlations + RIDGE * np.eye(len(correlations)))
     inflations = {
         name: np.exp((np.linalg.slogdet(correlations[own, own])[1] + np.linalg.slogdet(inverse[own, own])[1]) / df)
         for name, own in places.items()
@@ -101,7 +77,9 @@ def _inflated(fit: Fit, mains: dict[str, CodedTerm]) -> Collinearity:
     scales = np.sqrt(np.abs(inverse.diagonal()))
     partial = np.abs(inverse[places[worst]] / scales / scales[places[worst], None]).max(axis=0)
     ties = {name: float(partial[own].max()) for name, own in places.items() if name != worst}
-    partners = sorted((name for name in ties if ties[name] >= max(ties.values()) / 2), key=lambda name: -ties[name])
+    partners = sorted(
+        (name for name in ties if ties[name] >= PARTNER_SHARE * max(ties.values())), key=lambda name: -ties[name]
+    )
     closest = correlations[places[worst], places[partners[0]]].ravel()
     inflation = float(inflations[worst])
     return Collinearity(
@@ -121,15 +99,26 @@ def _correlations(fit: Fit, mains: dict[str, CodedTerm]) -> tuple[Array, dict[st
     matrix = replace(matrix, blocks=(*blocks, Block((), (), np.array(matrix.p))), p=matrix.p + 1)
     roots = None if design.weights is None else np.sqrt(design.weights / design.weights.max())
     gram = cross_products(matrix, None if roots is None else lambda chunk: roots[chunk.span])
-    centred = gram - np.outer(gram[-1], gram[-1] / gram[-1, -1])
-    is_live = np.append(fit.estimated, False) & (centred.diagonal() > 1e-12 * gram.diagonal())
+    sums, total_weight = gram[-1], gram[-1, -1]  # The last column is the constant.
+    centred = gram - np.outer(sums, sums / total_weight)
+    is_live = np.append(fit.estimated, False) & (centred.diagonal() > LEAST_VARIATION * gram.diagonal())
     columns: list[int] = []
     places = {}
     for name, term in mains.items():
         # With a dummy for every level, one is the constant less the others.
         is_full = name in design.levels and len(term.columns) == len(design.levels[name].names)
-        if own := [j for j in term.columns[is_full:] if is_live[j]]:
+        free = term.columns[1:] if is_full else term.columns
+        if own := [j for j in free if is_live[j]]:
             places[name] = slice(len(columns), len(columns) + len(own))
             columns += own
     scales = np.sqrt(centred.diagonal()[columns])
     return centred[np.ix_(columns, columns)] / scales / scales[:, None], places
+
+
+def _remedies(fit: Fit, check: Collinearity) -> Iterator[Edit]:
+    if check.column is not None:
+        for name in (check.column, *check.partners[:1]):
+            yield edit.remove(fit.spec, [name])
+
+
+RULE = Rule(reads=Reads.DESIGN, measure=_measure, urgency=Urgency.OVERLAP, remedies=_remedies)

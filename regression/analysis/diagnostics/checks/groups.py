@@ -7,6 +7,9 @@ import numpy as np
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array
 
+# Shares of a sum of squares below which only rounding is left.
+LEAST_VARIATION, LEAST_WITHIN = 1e-18, 1e-14
+
 
 @dataclass(frozen=True)
 class Groups:
@@ -28,8 +31,8 @@ def compare_groups(values: Array, codes: Array) -> Groups:
     means = np.bincount(codes, values) / np.maximum(counts, 1)
     n, df, centred = len(values), int(np.count_nonzero(counts)) - 1, values - values.mean()
     total, explained = float(centred @ centred), float(counts @ (means - values.mean()) ** 2)
-    if not 0 < df < n - 1 or total <= 1e-18 * float(values @ values):
+    if not 0 < df < n - 1 or total <= LEAST_VARIATION * float(values @ values):
         return Groups(counts, means)
-    within = max(total - explained, 1e-14 * total) / (n - df - 1)
+    within = max(total - explained, LEAST_WITHIN * total) / (n - df - 1)
     between = max(explained - df * within, 0.0) / n
     return Groups(counts, means, between, within, joint_p_value(explained / within, df, n - df - 1))

@@ -1,16 +1,24 @@
 """Do rows that are next to each other, close in time or in one group miss alike?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy import special
 
 from regression.analysis.diagnostics.checks.check import SEVERITY, Check, Verdict, judge
 from regression.analysis.diagnostics.checks.groups import compare_groups
+from regression.analysis.diagnostics.checks.linearity import net_of_shape, shape_of
+from regression.analysis.diagnostics.checks.neighbours import neighbour_correlation
 from regression.analysis.diagnostics.checks.sample import SAMPLE_ROWS, Sample, robust_spread
-from regression.analysis.diagnostics.checks.structure import FEWEST_GROUPS, Column, columns_of_interest
+from regression.analysis.diagnostics.checks.structure import FEWEST_GROUPS, SampledColumn, columns_of_interest
+from regression.analysis.diagnostics.evidence import Evidence
+from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
+from regression.design import edit
 from regression.design.columns import codes_of, column_in, numbers_of
+from regression.design.edit import Edit
+from regression.models.fit import Fit
+from regression.models.robust import FEW_CLUSTERS
 from regression.numerics.arrays import Array
 
 CAUTION, PROBLEM = 0.1, 0.3
@@ -18,6 +26,14 @@ CAUTION, PROBLEM = 0.1, 0.3
 SMALLEST_HARMFUL, HARMFUL_INFLATION = 0.08, 2.0
 BEYOND_NEWEY_WEST = 0.85
 MOST_DATES = 2
+GROUP_CAUTION = SMALLEST_HARMFUL / 2
+ENOUGH_REPEATS = 500  # Rows that repeat a group, or half of all the rows if that is fewer.
+TAMED_SPREADS, TAMED_QUANTILE = 4, 0.995  # Misses are cut back to whichever is larger.
+CANCELLING = 1.5  # Times the coefficients for each row: the negative correlation that fitting alone can leave.
+NEIGHBOUR_REACH = 2  # Rows are still neighbours with one left out between them.
+SORTED_BANDS = 20
+LEFT_BY_SORTING = 0.75  # Of the correlation: with less left inside its bands, a column explains the pattern.
+MOST_STEPS_BACK = 0.27  # The share of steps against the trend, in a response that is sorted within groups.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,13 +50,13 @@ class Independence(Check):
         return abs(self.correlation)
 
 
-def check_independence(sample: Sample, residuals: Array) -> Independence:
+def _check_independence(sample: Sample, residuals: Array) -> Independence:
     residuals, columns = _tamed(residuals), columns_of_interest(sample)
     dates = [c for c in columns if (c.kind == "date" or c.name == sample.whole.spec.time) and not c.is_sorted]
     labels = [c for c in columns if c.is_label and c.name not in sample.fit.spec.predictors and not c.is_timely]
     found = [
         *(check for column in labels if (check := _in_groups(sample, residuals, column, columns, len(labels)))),
-        *(_in_time(sample, residuals, column, columns) for column in dates[:MOST_DATES]),
+        *(_in_time(sample, residuals, column) for column in dates[:MOST_DATES]),
         _in_file_order(sample, residuals, columns),
     ]
     allowed = [check for check in found if check.handled]
@@ -52,18 +68,9 @@ def check_independence(sample: Sample, residuals: Array) -> Independence:
     return replace(worst, verdict="caution") if is_lesser else worst
 
 
-def neighbour_correlation(first: Array, second: Array) -> tuple[float, float]:
-    """The correlation about zero, and a p-value that holds under unequal spread."""
-    products = first * second
-    if not products.any():
-        return 0.0, 1.0
-    correlation = products.sum() / (np.sqrt(first @ first) * np.sqrt(second @ second))
-    return float(correlation), float(2 * special.ndtr(-abs(products.sum()) / np.sqrt(products @ products)))
-
-
 def _tamed(residuals: Array) -> Array:
     """One huge miss would drown any pattern in the rest."""
-    limit = max(4 * robust_spread(residuals), float(np.quantile(np.abs(residuals), 0.995)))
+    limit = max(TAMED_SPREADS * robust_spread(residuals), float(np.quantile(np.abs(residuals), TAMED_QUANTILE)))
     tamed = np.clip(residuals, -limit, limit)
     return np.asarray(tamed - tamed.mean())
 
@@ -71,7 +78,7 @@ def _tamed(residuals: Array) -> Array:
 def _serial(sample: Sample, residuals: Array, pairs: Array | slice) -> Independence:
     correlation, p_value = neighbour_correlation(residuals[:-1][pairs], residuals[1:][pairs])
     # Fitting makes residuals cancel: two rows with a level to themselves always miss in opposite ways.
-    size = max(correlation, -correlation - 1.5 * sample.fit.rank / sample.fit.design.n)
+    size = max(correlation, -correlation - CANCELLING * sample.fit.rank / sample.fit.design.n)
     verdict = judge(size, p_value, CAUTION, PROBLEM)
     return Independence(verdict=verdict, pattern="order", correlation=correlation, p_value=p_value)
 
@@ -85,8 +92,8 @@ def _under_newey_west(check: Independence) -> Independence:
     return replace(allowed, verdict="caution") if allowed.handled and check.correlation > BEYOND_NEWEY_WEST else allowed
 
 
-def _in_file_order(sample: Sample, residuals: Array, columns: list[Column]) -> Independence:
-    spec, pairs = sample.whole.spec, np.diff(sample.positions) <= 2
+def _in_file_order(sample: Sample, residuals: Array, columns: list[SampledColumn]) -> Independence:
+    spec, pairs = sample.whole.spec, _are_neighbours(sample)
     check = _serial(sample, residuals, pairs)
     if check.verdict == "ok":
         return check
@@ -106,7 +113,7 @@ def _in_file_order(sample: Sample, residuals: Array, columns: list[Column]) -> I
 
 
 def _explained_by_sorting(
-    sample: Sample, residuals: Array, pairs: Array, check: Independence, columns: list[Column]
+    sample: Sample, residuals: Array, pairs: Array, check: Independence, columns: list[SampledColumn]
 ) -> Independence:
     """Neighbours may be alike because they share a group, or a value of a column that the model lacks."""
     for column in columns:
@@ -115,17 +122,17 @@ def _explained_by_sorting(
         if column.is_in_blocks and column.count >= FEWEST_GROUPS and not (column.is_sorted and column.is_timely):
             return replace(check, pattern="groups", column=column.name, groups=column.count)
         if column.name not in sample.fit.spec.predictors and (column.is_in_blocks or column.is_sorted):
-            bands = column.codes * min(column.count, 20) // column.count
+            bands = column.codes * min(column.count, SORTED_BANDS) // column.count
             within = _serial(sample, residuals - compare_groups(residuals, bands).means[bands], pairs)
-            if within.verdict != "problem" and within.correlation < 0.75 * check.correlation:
+            if within.verdict != "problem" and within.correlation < LEFT_BY_SORTING * check.correlation:
                 return replace(check, verdict="caution", pattern="sorted", column=column.name)
     return check
 
 
-def _in_time(sample: Sample, residuals: Array, time: Column, columns: list[Column]) -> Independence:
+def _in_time(sample: Sample, residuals: Array, time: SampledColumn) -> Independence:
     """For a file that is not in the order of this column."""
     fit, times = sample.whole, time.values
-    if fit.design.n > 2 * len(times) and time.count > len(times) / 2:
+    if _is_thin(sample) and time.count > len(times) / 2:
         # Neighbours in time are lost in a sample of rows, so take a stretch of time instead.
         times = numbers_of(column_in(fit.design.data, time.name))[fit.design.rows]
         low, high = np.nanquantile(time.values, 0.5 + np.array([-0.5, 0.5]) * SAMPLE_ROWS / fit.design.n)
@@ -134,20 +141,22 @@ def _in_time(sample: Sample, residuals: Array, time: Column, columns: list[Colum
     # Ties are shuffled, since the file's own order may be that of the response.
     shuffled = np.random.default_rng(0).permutation(len(times))
     order = shuffled[np.argsort(times[shuffled], kind="stable")]
-    clusters = [c.codes[order] for c in columns if c.name == fit.spec.cluster == time.name and times is time.values]
-    check = _serial(sample, residuals[order], np.diff(clusters[0]) != 0 if clusters else slice(None))
+    pairs: Array | slice = slice(None)
+    if fit.spec.cluster == time.name and times is time.values:
+        pairs = np.diff(time.codes[order]) != 0  # Clustered errors already allow for rows at one time.
+    check = _serial(sample, residuals[order], pairs)
     check = replace(check, column=time.name)
     return _under_newey_west(check) if fit.spec.errors == "newey-west" and fit.spec.time == time.name else check
 
 
 def _in_groups(
-    sample: Sample, residuals: Array, column: Column, columns: list[Column], tried: int
+    sample: Sample, residuals: Array, column: SampledColumn, columns: list[SampledColumn], tried: int
 ) -> Independence | None:
     n, spec = len(residuals), sample.whole.spec
-    if column.count < FEWEST_GROUPS or n - column.count < min(n / 2, 500):
+    if column.count < FEWEST_GROUPS or n - column.count < min(n / 2, ENOUGH_REPEATS):
         return None
     codes, design = column.codes, sample.whole.design
-    if design.n > 2 * n and column.is_in_blocks and _is_sorted_by_response(sample):
+    if _is_thin(sample) and column.is_in_blocks and _is_sorted_by_response(sample):
         # A run of sampled rows would hold only the low or the high end of its group.
         residuals = _tamed(sample.whole.pearson_residuals)
         codes = codes_of(column_in(design.data, column.name))[0][design.rows].astype(np.intp) + 1
@@ -155,10 +164,9 @@ def _in_groups(
     correlation, p_value = groups.correlation, min(groups.p_value * tried, 1.0)
     inflation = 1 + (design.n / np.count_nonzero(groups.counts) - 1) * correlation
     problem = SMALLEST_HARMFUL if inflation >= HARMFUL_INFLATION else PROBLEM
-    verdict: Verdict = judge(correlation, p_value, SMALLEST_HARMFUL / 2, problem)
-    if verdict == "ok" or (
-        column.name != spec.cluster and column.kind == "number" and _is_smooth(groups.means[groups.counts > 0])
-    ):
+    verdict: Verdict = judge(correlation, p_value, GROUP_CAUTION, problem)
+    could_be_measured = column.kind == "number" and column.name != spec.cluster
+    if verdict == "ok" or (could_be_measured and _is_smooth(groups.means[groups.counts > 0])):
         return None
     check = Independence(
         verdict=verdict,
@@ -168,18 +176,57 @@ def _in_groups(
         p_value=p_value,
         groups=column.count,
     )
-    clusters = [other for other in columns if other.name == spec.cluster]
-    is_nested = clusters and len(np.unique(column.codes * clusters[0].count + clusters[0].codes)) == column.count
-    return _allowed_for(replace(check, column=spec.cluster)) if is_nested else check
+    if any(other.name == spec.cluster and _is_nested(column, other) for other in columns):
+        return _allowed_for(replace(check, column=spec.cluster))
+    return check
+
+
+def _is_nested(inner: SampledColumn, outer: SampledColumn) -> bool:
+    return len(np.unique(inner.codes * outer.count + outer.codes)) == inner.count
+
+
+def _is_thin(sample: Sample) -> bool:
+    """Whether it holds under half of the rows."""
+    return len(sample.positions) < sample.whole.design.n / 2
+
+
+def _are_neighbours(sample: Sample) -> Array:
+    """For each row but the last, whether the next one is near it in the file."""
+    return np.diff(sample.positions) <= NEIGHBOUR_REACH
 
 
 def _is_sorted_by_response(sample: Sample) -> bool:
     """Also when it is sorted within groups."""
-    steps = np.diff(sample.fit.design.y)[np.diff(sample.positions) <= 2]
+    steps = np.diff(sample.fit.design.y)[_are_neighbours(sample)]
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    return bool(min(rises, falls) <= 0.27 * (rises + falls))
+    return bool(min(rises, falls) <= MOST_STEPS_BACK * (rises + falls))
 
 
 def _is_smooth(means: Array) -> bool:
     """Means that follow the value show a measurement that the model lacks, such as age, rather than labels."""
     return bool(np.mean(np.diff(means) ** 2) < np.var(means))
+
+
+def _measure(evidence: Evidence) -> Independence:
+    check = net_of_shape(evidence, _check_independence)
+    if check.cause:
+        # What is left once the shape is mended may have quite another source.
+        left = _check_independence(evidence.sample, shape_of(evidence).mended)
+        if left.verdict != "ok":
+            return left
+    return check
+
+
+def _remedies(fit: Fit, check: Independence) -> Iterator[Edit]:
+    spec, name = fit.spec, check.column
+    if check.pattern == "order":
+        if not check.handled:
+            yield edit.allow_for_order(spec, name)
+    elif name is not None:
+        if check.pattern == "groups":
+            yield edit.allow_for_groups(spec, name)
+        if name not in spec.predictors and (check.pattern == "sorted" or check.groups < FEW_CLUSTERS):
+            yield edit.add_predictor(spec, name, fit.design.data, as_categories=check.groups > 0)
+
+
+RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.DEPENDENCE, remedies=_remedies)

@@ -1,17 +1,24 @@
 """Would a curve, an interaction or an intercept remove much of what the model misses?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
-from regression.analysis.diagnostics.checks.check import SEVERITY, Check, Verdict, judge
-from regression.analysis.diagnostics.checks.independence import neighbour_correlation
-from regression.analysis.diagnostics.checks.sample import Sample, standardised
+from regression.analysis.diagnostics.checks.check import SEVERITY, C, Check, Verdict, blamed, judge
+from regression.analysis.diagnostics.checks.neighbours import neighbour_correlation
+from regression.analysis.diagnostics.checks.sample import Sample, sorted_few, standardised
+from regression.analysis.diagnostics.evidence import Evidence, once
+from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
+from regression.analysis.diagnostics.scales import log_of_predictor, response_scales
+from regression.design import edit
 from regression.design.columns import codes_of
+from regression.design.edit import Edit
 from regression.design.edits import forms, interactions
+from regression.design.spec import ModelSpec
+from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array
 from regression.numerics.projection import outside_whitener
@@ -20,7 +27,12 @@ MOST_PAIRED = 20  # Interactions are tried among this many predictors, the stron
 MOST_CELLS = 24  # Columns for one interaction, or values for a number taken as categories.
 MOST_KNOTS, ROWS_PER_KNOT = 5, 150
 BATCH_CELLS = 4_000_000
-MOST_CONFIRMED = 4
+FEWEST_ROWS_PER_VALUE = 5  # For a number to be tried as categories.
+FEWEST_SPARE_ROWS = 2  # Left once a candidate is added.
+MOST_CONFIRMED, MOST_REMEDIED = 4, 2
+LEAST_ROOM = 0.1  # Caps the sandwich's correction for a row's leverage.
+LEAST_VARIANCE = 1e-100
+LEAST_SPREAD = 1e-6  # Of mended residuals: what a perfect curve leaves is rounding, whose patterns mean nothing.
 MOST_DRIFT = 0.9
 LEAST_LEFT = 1e-14  # As a share of the misfit: a perfect curve still leaves rounding.
 
@@ -40,6 +52,18 @@ class Missing:
     p_value: float = 1.0  # Before allowing for the number tried.
     share: float = 0.0  # Less what chance would remove.
 
+    def addition(self, spec: ModelSpec) -> Edit | None:
+        """The least that could be added for it. None if no term would do."""
+        match self.kind:
+            case "intercept":
+                return edit.add_intercept(spec)
+            case "interaction":
+                return edit.add_interaction(spec, self.columns)
+            case "curve" | "categories":
+                return edit.add_powers(spec, self.columns[0])
+            case "scale":
+                return None
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Linearity(Check):
@@ -51,8 +75,25 @@ class Linearity(Check):
         return self.missing[0].share if self.missing else 0.0
 
 
-def check_linearity(sample: Sample) -> tuple[Linearity, Array]:
-    """Also gives the scaled residuals once what is missing is allowed for, so that it upsets no other check."""
+@dataclass(frozen=True, eq=False)
+class Shape:
+    check: Linearity
+    mended: Array  # The sample's residuals once what is missing is allowed for.
+
+
+def net_of_shape(evidence: Evidence, check_of: Callable[[Sample, Array], C]) -> C:
+    """A check of the sample's residuals, blamed on the model's shape if mending that lessens it."""
+    sample, shape = evidence.sample, shape_of(evidence)
+    check = check_of(sample, sample.residuals)
+    if check.verdict == "ok" or not shape.check.missing:
+        return check
+    return blamed(check, check_of(sample, shape.mended), "linearity")
+
+
+@once
+def shape_of(evidence: Evidence) -> Shape:
+    """Every candidate is screened, and the best are confirmed by a test that trusts the errors less."""
+    sample = evidence.sample
     residuals, limits = sample.residuals, sample.fit.family.misfit_shares
     projection = sample.fit.projection
     tried: list[Missing] = []
@@ -67,12 +108,14 @@ def check_linearity(sample: Sample) -> tuple[Linearity, Array]:
         p_value = max(missing.p_value, _robust_p_value(sample, basis)) * len(tried)
         if (verdict := judge(missing.share, p_value, *limits)) != "ok":
             confirmed.append((verdict, missing, columns))
-    confirmed.sort(key=lambda found: -SEVERITY[found[0]])
-    if confirmed:
-        basis = projection.new_directions(np.vstack([columns for _, _, columns in confirmed]))
-        residuals = residuals - (basis @ residuals) @ basis
-    verdict = confirmed[0][0] if confirmed else "ok"
-    return Linearity(verdict=verdict, missing=tuple(found[1] for found in confirmed), tried=tuple(tried)), residuals
+    if not confirmed:
+        return Shape(Linearity(verdict="ok", missing=(), tried=tuple(tried)), residuals)
+    verdicts, lacking, additions = zip(*sorted(confirmed, key=lambda found: -SEVERITY[found[0]]), strict=True)
+    basis = projection.new_directions(np.vstack(additions))
+    mended = residuals - (basis @ residuals) @ basis
+    if mended.std() <= LEAST_SPREAD:
+        mended = np.zeros_like(mended)
+    return Shape(Linearity(verdict=verdicts[0], missing=lacking, tried=tuple(tried)), mended)
 
 
 def _merit(missing: Missing) -> float:
@@ -87,13 +130,12 @@ def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     is_narrow, shapes = len(numbers) <= MOST_PAIRED, forms(fit.spec)
     knots = min(design.n // ROWS_PER_KNOT, MOST_KNOTS) if is_narrow else 0
     for name, values in numbers.items():
-        columns = [np.prod([values] * (shapes[name].power + 1), axis=0)]
-        columns.append(columns[0] * values)
-        ordered = np.sort(values[:: 1 + design.n // 2_000]) if is_narrow else values[:0]
-        columns += [np.maximum(values - ordered[len(ordered) * k // (knots + 1)], 0) for k in range(1, knots + 1)]
-        yield Missing("curve", (name,)), np.array(columns)
+        ordered = sorted_few(values) if is_narrow else values[:0]
+        next_power = np.prod([values] * (shapes[name].power + 1), axis=0)
+        hinges = [np.maximum(values - ordered[len(ordered) * k // (knots + 1)], 0) for k in range(1, knots + 1)]
+        yield Missing("curve", (name,)), np.array([next_power, next_power * values, *hinges])
         distinct = np.unique(ordered)
-        if shapes[name].power + 1 < len(distinct) <= min(MOST_CELLS, design.n / 5):
+        if shapes[name].power + 1 < len(distinct) <= min(MOST_CELLS, design.n / FEWEST_ROWS_PER_VALUE):
             yield Missing("categories", (name,)), (values == distinct[1:, None]).astype(float)
     parts, present = _interaction_parts(sample), {frozenset(columns) for columns in interactions(fit.spec)}
     for first, second in combinations(parts, 2):
@@ -120,9 +162,10 @@ def _interaction_parts(sample: Sample) -> dict[str, Array]:
 
 def _batches(sample: Sample) -> Iterator[list[tuple[Missing, Array]]]:
     batch, cells = [], 0
-    for candidate in _candidates(sample):
-        batch.append(candidate)
-        if (cells := cells + candidate[1].size) > BATCH_CELLS:
+    for missing, columns in _candidates(sample):
+        batch.append((missing, columns))
+        cells += columns.size
+        if cells > BATCH_CELLS:
             yield batch
             batch, cells = [], 0
     if batch:
@@ -141,10 +184,11 @@ def _screen(sample: Sample) -> Iterator[tuple[Missing, Array]]:
         overlaps = projection.overlaps(stacked)
         scores = stacked @ residuals - leftover @ overlaps
         for missing, columns in batch:
-            own = slice(start, start := start + len(columns))
+            own = slice(start, start + len(columns))
+            start = own.stop
             whitener = outside_whitener(stacked[own] @ stacked[own].T, overlaps[:, own])
             df, removed = whitener.shape[1], float(np.sum((scores[own] @ whitener) ** 2))
-            if not 0 < df <= fit.df_residual - 2:
+            if not 0 < df <= fit.df_residual - FEWEST_SPARE_ROWS:
                 continue
             if fit.family.estimates_spread:
                 left: float = fit.df_residual - df
@@ -160,7 +204,7 @@ def _robust_p_value(sample: Sample, basis: Array) -> float:
     """Scheffé's test along the best direction, with sandwich errors: a funnel, clusters or drift can mimic a curve."""
     residuals, spec = sample.residuals, sample.whole.spec
     gain = (basis @ residuals) @ basis
-    scores = gain * (residuals - gain) / np.maximum(1 - np.einsum("kn,kn->n", basis, basis), 0.1)
+    scores = gain * (residuals - gain) / np.maximum(1 - np.einsum("kn,kn->n", basis, basis), LEAST_ROOM)
     order = slice(None) if spec.time is None else np.argsort(codes_of(sample.column(spec.time))[0], kind="stable")
     drift = np.prod([neighbour_correlation(own[:-1], own[1:])[0] for own in (gain[order], (residuals - gain)[order])])
     drift = np.clip(drift, 0, MOST_DRIFT)
@@ -168,4 +212,34 @@ def _robust_p_value(sample: Sample, basis: Array) -> float:
     if spec.cluster is not None:
         scores = np.bincount(np.unique(codes_of(sample.column(spec.cluster))[0], return_inverse=True)[1], scores)
         variance = float(scores @ scores)
-    return joint_p_value(float(gain @ gain) ** 2 / max(variance, 1e-100), len(basis), max(len(scores) - 1, 1))
+    return joint_p_value(float(gain @ gain) ** 2 / max(variance, LEAST_VARIANCE), len(basis), max(len(scores) - 1, 1))
+
+
+def _remedies(fit: Fit, check: Linearity) -> Iterator[Edit]:
+    with_terms = [missing for missing in check.missing if missing.kind != "scale"]
+    for missing in with_terms[:MOST_REMEDIED]:
+        if missing.kind in ("curve", "categories"):
+            yield from _other_shapes(fit, missing)
+        elif addition := missing.addition(fit.spec):
+            yield addition
+    yield from response_scales(fit)
+
+
+def _other_shapes(fit: Fit, missing: Missing) -> Iterator[Edit]:
+    spec, name = fit.spec, missing.columns[0]
+    if (curved := edit.add_powers(spec, name)).spec != spec:
+        yield curved
+        # An S shape gains nothing from the square alone.
+        yield edit.add_powers(spec, name, 2)
+    yield from log_of_predictor(fit, name)
+    if missing.kind == "categories":
+        yield edit.treat_as_categories(spec, name, fit.design.data)
+
+
+RULE = Rule(
+    reads=Reads.SAMPLE,
+    measure=lambda evidence: shape_of(evidence).check,
+    urgency=Urgency.SHAPE,
+    remedies=_remedies,
+    judged_by_error=True,
+)

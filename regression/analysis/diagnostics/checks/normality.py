@@ -1,14 +1,29 @@
 """Are the misses far enough from a bell curve to spoil the ranges given for single cases?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from regression.analysis.diagnostics.checks.check import Check, judge
+from regression.analysis.diagnostics.checks.check import Check, blamed, judge
+from regression.analysis.diagnostics.checks.linearity import net_of_shape
+from regression.analysis.diagnostics.checks.sample import Sample
+from regression.analysis.diagnostics.checks.variance import evened_out
+from regression.analysis.diagnostics.evidence import Evidence
+from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
+from regression.analysis.diagnostics.scales import response_scales
+from regression.design.edit import Edit
+from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 
 CAUTION, PROBLEM = 0.015, 0.045
+FEWEST_ROWS, MOST_ROWS = 5, 5_000  # Where Royston's approximation holds.
+LOPSIDED = 0.5  # Skewness.
+BENIGN_DISCOUNT = 2.5
+NORMAL_KURTOSIS = 3
+LEAST_MISFIT = 1e-12  # Its log is taken.
+BLOM = 0.375
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,24 +40,26 @@ class Normality(Check):
 
 def check_normality(residuals: Array) -> Normality:
     n, centred = len(residuals), np.sort(residuals) - residuals.mean()
-    if n < 5 or not centred.any():
+    if n < FEWEST_ROWS or not centred.any():
         return Normality(verdict="ok", misfit=0.0, p_value=1.0, skewness=0.0, kurtosis=0.0)
     expected = normal_scores(np.arange(n), n)
-    misfit = max(float(1 - (centred @ expected) ** 2 / (centred @ centred) / (expected @ expected)), 1e-12)
-    # Royston's approximation: log(1 - W') is close to normal.
-    u = np.log(min(n, 5_000))
-    mean, deviation = 1.0521 * (np.log(u) - u) - 1.2725, 1.0308 - 0.26758 * (np.log(u) + 2 / u)
-    p_value = float(special.ndtr((mean - np.log(misfit)) / deviation))
+    misfit = max(float(1 - (centred @ expected) ** 2 / (centred @ centred) / (expected @ expected)), LEAST_MISFIT)
+    p_value = _royston_p_value(misfit, n)
     skewness, kurtosis = shape(residuals)
     # Short, even tails only make the ranges a little generous.
-    is_benign = kurtosis < 0 and abs(skewness) < 0.5
-    verdict = judge(misfit / (2.5 if is_benign else 1), p_value, CAUTION, PROBLEM)
+    is_benign = kurtosis < 0 and abs(skewness) < LOPSIDED
+    verdict = judge(misfit / BENIGN_DISCOUNT if is_benign else misfit, p_value, CAUTION, PROBLEM)
     return Normality(verdict=verdict, misfit=misfit, p_value=p_value, skewness=skewness, kurtosis=kurtosis)
 
 
 def normal_scores(ranks: Array, count: int) -> Array:
     """Where the value of each rank, from 0, is expected in a normal sample (Blom)."""
-    return np.asarray(special.ndtri((ranks + 0.625) / (count + 0.25)))
+    return np.asarray(special.ndtri((ranks + (1 - BLOM)) / (count + (1 - 2 * BLOM))))
+
+
+def ranks_at(scores: Array, count: int) -> Array:
+    """The inverse of normal_scores, to the nearest rank."""
+    return np.asarray(np.round(special.ndtr(scores) * (count + (1 - 2 * BLOM)) - (1 - BLOM)))
 
 
 def shape(values: Array) -> tuple[float, float]:
@@ -50,6 +67,33 @@ def shape(values: Array) -> tuple[float, float]:
     centred = values - values.mean()
     squares = centred**2
     variance = squares.mean()
-    return float(squares @ centred / len(values) / variance**1.5), float(
-        squares @ squares / len(values) / variance**2 - 3
-    )
+    skewness = squares @ centred / len(values) / variance**1.5
+    kurtosis = squares @ squares / len(values) / variance**2 - NORMAL_KURTOSIS
+    return float(skewness), float(kurtosis)
+
+
+def _royston_p_value(misfit: float, n: int) -> float:
+    """log(1 - W') is close to normal, with the mean and deviation that Royston fitted."""
+    u = np.log(min(n, MOST_ROWS))
+    mean = 1.0521 * (np.log(u) - u) - 1.2725
+    deviation = 1.0308 - 0.26758 * (np.log(u) + 2 / u)
+    return float(special.ndtr((mean - np.log(misfit)) / deviation))
+
+
+def _net_of_spread(sample: Sample, residuals: Array) -> Normality:
+    """Mixing narrow and wide spreads makes long tails."""
+    check = check_normality(sample.standardise(residuals))
+    if check.verdict != "ok" and (evened := evened_out(sample, residuals)) is not None:
+        return blamed(check, check_normality(evened), "variance")
+    return check
+
+
+def _measure(evidence: Evidence) -> Normality:
+    return net_of_shape(evidence, _net_of_spread)
+
+
+def _remedies(fit: Fit, check: Normality) -> Iterator[Edit]:
+    return response_scales(fit)
+
+
+RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.TAILS, remedies=_remedies)

@@ -21,6 +21,9 @@ SAMPLE_ROWS = 20_000
 ROWS_PER_COEFFICIENT = 20
 SAMPLE_EVENTS = 1_000
 RUN = 10  # Rows are sampled in runs, so that neighbours stay neighbours.
+USUAL_MEDIANS = 6  # Four standard deviations of a bell curve.
+LEAST_ROOM = 1e-6  # With a leverage nearer to 1, a row's residual is mostly rounding.
+MOST_SORTED = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,15 @@ class Sample:
         """Each numeric predictor that varies, in standard deviations from its mean."""
         found = {name: standardised(values) for name, values in modelled_numbers(self.fit.design)}
         return {name: values for name, values in found.items() if values.any()}
+
+    @cached_property
+    def is_judged(self) -> Array:
+        """Whether each row's residual says anything about the spread."""
+        return np.asarray(1 - self.fit.leverage > LEAST_ROOM)
+
+    def standardise(self, residuals: Array) -> Array:
+        """On the judged rows, with the shrinking that leverage causes undone."""
+        return np.asarray(residuals[self.is_judged] / np.sqrt(1 - self.fit.leverage[self.is_judged]))
 
     def column(self, name: str) -> pd.Series:
         """Any column of the data, on these rows."""
@@ -87,8 +99,13 @@ def standardised(values: Array) -> Array:
     return np.asarray(values / np.sqrt(values @ values / len(values)))
 
 
+def sorted_few(values: Array) -> Array:
+    """Enough of the values to place their quantiles."""
+    return np.sort(values[:: 1 + len(values) // MOST_SORTED])
+
+
 def robust_spread(values: Array) -> float:
     """The standard deviation about zero, unmoved by a few wild values."""
     sizes = np.abs(values)
-    usual = sizes[sizes <= 6 * np.median(sizes)]
+    usual = sizes[sizes <= USUAL_MEDIANS * np.median(sizes)]
     return float(np.sqrt(usual @ usual / len(usual)))

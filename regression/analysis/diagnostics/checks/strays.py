@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression.analysis.diagnostics.checks.sample import modelled_numbers
-from regression.models.fit import Fit
+from regression.analysis.diagnostics.evidence import Evidence, once
 from regression.numerics.arrays import Array, scattered
 
 MOST_APART = 3
@@ -13,6 +13,9 @@ MOST_APART = 3
 STRAY_GAP, WILD_GAP, CODE_GAP = 1.5, 3.5, 25
 MOST_WIDENING = 5
 MOST_CODE_SHARE = 0.1
+ROWS_SEEN = 1_000
+JUST_UNDER = 0.999  # So that rounding cannot keep a value from clearing its own bar.
+BELL_GROWTH = 2.5  # The farthest of n normal values lies about √(this × log n) typical distances out.
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,12 @@ class Stray:
     is_wild: bool  # So far out that it is suspect even if its response agrees with the other rows.
 
 
-def find_strays(fit: Fit) -> list[Stray]:
+@once
+def find_strays(evidence: Evidence) -> list[Stray]:
+    fit = evidence.fit
     if fit.design.n <= 2 * MOST_APART:
         return []
-    seen = scattered(fit.design.n, 1_000)
+    seen = scattered(fit.design.n, ROWS_SEEN)
     return [stray for name, values in modelled_numbers(fit.design) for stray in _in_column(name, values, seen)]
 
 
@@ -38,23 +43,23 @@ def _in_column(name: str, values: Array, seen: Array) -> list[Stray]:
     """The values at `seen` set a bar that the farthest must clear, which spares sorting them all."""
     middle = np.sort(values[seen])[len(seen) // 2]
     distances = np.sort(np.abs(values[seen] - middle))
-    bar, typical = 0.999 * distances[-MOST_APART - 1], distances[len(seen) // 2]
+    bar, typical = JUST_UNDER * distances[-MOST_APART - 1], distances[len(seen) // 2]
     far = np.flatnonzero((values >= middle + bar) | (values <= middle - bar))
     sizes = np.abs(values[far] - middle)
     is_farthest = sizes == sizes.max()
     if typical and MOST_APART < is_farthest.sum() <= MOST_CODE_SHARE * len(values):
         # One far value in many rows is a code, such as -999.
         nearer = np.append(sizes[~is_farthest], distances[distances < sizes.max()])
-        return (
-            [Stray(int(row), name, True) for row in far[is_farthest]] if sizes.max() > CODE_GAP * nearer.max() else []
-        )
+        is_code = sizes.max() > CODE_GAP * nearer.max()
+        return [Stray(int(row), name, is_wild=True) for row in far[is_farthest]] if is_code else []
     top = np.argpartition(-sizes, min(MOST_APART, len(sizes) - 1))[: MOST_APART + 1]
     top = top[np.argsort(-sizes[top])]
     far, sizes = far[top], sizes[top]
-    if not sizes[-1]:
+    reference = sizes[-1]  # The farthest value that cannot itself be a stray.
+    if not reference:
         return []
     # A column with a longer tail than a bell curve's needs a wider gap.
-    gaps, bell_reach = sizes[:-1] / sizes[1:], typical * np.sqrt(2.5 * np.log(len(values)))
-    widening = np.clip(sizes[1:] / max(bell_reach, sizes[-1] / MOST_WIDENING), 1, MOST_WIDENING)
+    gaps, bell_reach = sizes[:-1] / sizes[1:], typical * np.sqrt(BELL_GROWTH * np.log(len(values)))
+    widening = np.clip(sizes[1:] / max(bell_reach, reference / MOST_WIDENING), 1, MOST_WIDENING)
     wild = count_apart(gaps / widening, WILD_GAP)
     return [Stray(int(row), name, place < wild) for place, row in enumerate(far[: count_apart(gaps, STRAY_GAP)])]

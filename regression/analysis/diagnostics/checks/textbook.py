@@ -12,6 +12,8 @@ from regression.numerics.arrays import Array
 from regression.numerics.least_squares import least_squares
 from regression.numerics.matrix import Block, Variable
 
+LEAST_VARIANCE = 1e-20  # Of the squared residuals: below it they are all equal, but for rounding.
+
 
 def textbook_tests(fit: Fit) -> pd.DataFrame:
     """A row for each test: statistic, df and p_value. Empty for an exact fit, or where errors need not be normal."""
@@ -34,6 +36,6 @@ def _breusch_pagan(fit: Fit, residuals: Array) -> tuple[float, float, float]:
     if not fit.has_constant:
         matrix = replace(matrix, blocks=(*matrix.blocks, Block((), (), np.array(matrix.p))), p=matrix.p + 1)
     solved = least_squares(matrix, Variable(matrix.on_input_rows(residuals**2)))
-    is_even = solved.centred_tss <= 1e-20 * len(residuals)
+    is_even = solved.centred_tss <= LEAST_VARIANCE * len(residuals)
     statistic = 0.0 if is_even else max(len(residuals) * (1 - solved.rss / solved.centred_tss), 0.0)
     return statistic, solved.span.rank - 1, joint_p_value(statistic, solved.span.rank - 1, np.inf)

@@ -1,28 +1,36 @@
-"""Rows that stand apart: wild responses, stray predictor values, and rows that steer the fit. Sees every row."""
+"""How far each row's response lies from the fit, and which rows lie further than chance would put them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from regression.analysis.diagnostics.checks.check import Check, Verdict
+from regression.analysis.diagnostics.checks.check import NO_ROWS, RowCheck, Verdict
+from regression.analysis.diagnostics.checks.normality import NORMAL_KURTOSIS
 from regression.analysis.diagnostics.checks.sample import SAMPLE_ROWS, robust_spread
-from regression.analysis.diagnostics.checks.strays import MOST_APART, Stray, count_apart, find_strays
+from regression.analysis.diagnostics.checks.strays import MOST_APART, count_apart
+from regression.analysis.diagnostics.evidence import Evidence, once
 from regression.models.fit import Fit
-from regression.models.influence import cooks_distances, room_beside
+from regression.models.influence import room_beside
 from regression.numerics.arrays import Array, scattered
 
-FALSE_ALARMS = 0.002  # The chance that any row of a normal sample passes the limit.
-MOST_WILD_SHARE = 0.1
+# The chance that any row of a normal sample passes the limit for each verdict.
+CAUTION_CHANCE, PROBLEM_CHANCE = 0.02, 0.002
+
+SMALL_FIT = 30  # Residual degrees of freedom.
+TRIMMED_IN_SMALL_FIT = 2  # The largest misses, left out of its spread.
+
+# A tail is long when its kurtosis is both large and unlikely to be chance.
+LONG_TAIL_KURTOSIS, LONG_TAIL_STANDARD_ERRORS = 0.2, 2.5
+KURTOSIS_VARIANCE = 24  # Over the number of rows, in a normal sample.
+MOST_WILD_SHARE = 0.1  # With more rows than this past the limit, they are a tail and not mistakes.
 TAIL_GAPS = 1.5, 2.5  # In a long tail, a wild row is this many times as far out as the next, by the tail's weight.
-HIGH_LEVERAGE = 5  # Times the usual.
-DISAGREES = 3.5
-NO_ROWS = np.arange(0)
+ROWS_PER_WILD_IN_TAIL = 40
 
+GROSS_ERROR, CLEARLY_PAST = 20, 1.5  # Times the limit.
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class RowCheck(Check):
-    positions: Array  # Among the rows used, the worst first.
+# Below these, only rounding is left.
+LEAST_SPREAD, LEAST_ROOM_AFTER_DELETION, LEAST_SHARE_LEFT = 1e-7, 1e-8, 1e-12
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -35,124 +43,122 @@ class Outliers(RowCheck):
         return self.distance
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Leverage(RowCheck):
-    cooks_distance: float  # The largest.
-    column: str | None  # Where the worst row's value is far from all the others.
+@dataclass(frozen=True, eq=False)
+class Misses:
+    """A value for every row used."""
 
-    @property
-    def size(self) -> float:
-        return self.cooks_distance
+    residuals: Array  # Pearson's.
+    leverages: Array
+    room: Array  # One less the leverage; infinite for a row that cannot be judged.
+    squares: Array  # Of the standardised residuals.
 
 
-def unusual_rows(fit: Fit) -> tuple[Outliers, Leverage]:
-    residuals, leverages = fit.pearson_residuals, fit.leverage
+@dataclass(frozen=True)
+class _Body:
+    """The ordinary misses, against which the largest are measured."""
+
+    spread: float
+    reach: float  # Of the largest of them, in spreads.
+    kurtosis: float  # Zero for a bell curve.
+    has_long_tail: bool
+
+
+@once
+def row_misses(evidence: Evidence) -> Misses:
+    residuals, leverages = evidence.fit.pearson_residuals, evidence.fit.leverage
     room = room_beside(leverages, unjudged=np.inf)
-    squares = residuals**2 / room
-    strays = find_strays(fit)
-    outliers = _outliers(fit, residuals, room, squares)
-    leverage = _leverage(fit, leverages, room, squares, strays, outliers)
-    if leverage.verdict == "problem" and len(outliers.positions):
-        # A mistyped predictor leaves a large residual too, but it is one fault.
-        others = outliers.positions[~np.isin(outliers.positions, [stray.position for stray in strays])]
-        outliers = replace(outliers, positions=others)
-        if not len(others):
-            outliers = replace(outliers, verdict="ok", cause="leverage", distance=0.0)
-    return outliers, leverage
+    return Misses(residuals, leverages, room, residuals**2 / room)
 
 
-def outlier_limit(fit: Fit, chance: float = FALSE_ALARMS) -> float:
+@once
+def wild_responses(evidence: Evidence) -> Outliers:
+    """Whatever their cause: a mistyped predictor leaves a large miss too."""
+    fit, misses = evidence.fit, row_misses(evidence)
+    seen = scattered(fit.design.n, SAMPLE_ROWS)
+    if not judges_misses(fit) or _is_two_valued(fit.design.y, seen) or not misses.squares.any():
+        return Outliers(verdict="ok", positions=NO_ROWS, distance=0.0, long_tail=False)
+
+    squares, seen = misses.squares, seen[np.isfinite(misses.room[seen])]
+    limit, worst = outlier_limit(fit), int(squares.argmax())
+    distance = float(studentized(fit, squares[worst]))
+    drags_the_fit = distance**2 * (1 - misses.room[worst]) > 1
+    if distance > limit and drags_the_fit:
+        squares, seen = _squares_without(fit, worst, misses), seen[seen != worst]
+
+    body = _body(fit, np.sqrt(squares[seen]), limit)
+    if fit.design.n >= SAMPLE_ROWS and not body.has_long_tail:
+        # Among so many rows, even a slightly heavy tail passes a bell curve's limit.
+        limit *= 1 + max(body.kurtosis, 0)
+
+    far = np.flatnonzero(squares > (min(limit, outlier_limit(fit, CAUTION_CHANCE)) * body.spread) ** 2)
+    if not len(far):
+        return Outliers(verdict="ok", positions=far, distance=distance, long_tail=body.has_long_tail)
+    far = far[np.argsort(-squares[far])]
+    sizes = np.sqrt(squares[far]) / body.spread
+    wild = far[: _count_wild(sizes, limit, body, fit.design.n)]
+    verdict: Verdict = "problem" if len(wild) else "caution"
+    positions = wild if len(wild) else far
+    return Outliers(verdict=verdict, positions=positions, distance=float(sizes[0]), long_tail=body.has_long_tail)
+
+
+def judges_misses(fit: Fit) -> bool:
+    """Whether a large miss is a fault in itself. It is not for an unlikely yes or no."""
+    return "outliers" in fit.family.checks
+
+
+def outlier_limit(fit: Fit, chance: float = PROBLEM_CHANCE) -> float:
     """Bonferroni's bound on the largest studentized residual."""
     return float(-special.stdtrit(max(fit.df_residual - 1, 1), chance / 2 / fit.design.n))
 
 
-def _studentized(fit: Fit, squares: Array) -> Array:
+def studentized(fit: Fit, squares: Array) -> Array:
+    """The sizes of the studentized residuals, from the squares of the standardised ones."""
     if not fit.family.estimates_spread:
         return np.sqrt(squares)
     df = fit.df_residual
-    return np.asarray(np.sqrt(squares * (df - 1) / np.maximum(df - squares, 1e-12 * df)))
+    return np.asarray(np.sqrt(squares * (df - 1) / np.maximum(df - squares, LEAST_SHARE_LEFT * df)))
 
 
-def _outliers(fit: Fit, residuals: Array, room: Array, squares: Array) -> Outliers:
-    seen = scattered(fit.design.n, SAMPLE_ROWS)
-    y = fit.design.y
-    is_two_valued = len(np.unique(y[seen])) <= 2 and ((y == y.min()) | (y == y.max())).all()
-    if "outliers" not in fit.family.checks or is_two_valued or not squares.any():
-        return Outliers(verdict="ok", positions=NO_ROWS, distance=0.0, long_tail=False)
-    limit, worst = outlier_limit(fit), int(squares.argmax())
-    seen = seen[np.isfinite(room[seen])]
-    distance = float(_studentized(fit, squares[worst]))
-    if distance > limit and distance**2 * (1 - room[worst]) > 1:
-        squares = _squares_without(fit, worst, residuals, room)
-        seen = seen[seen != worst]
-    usual = np.sqrt(squares[seen])
-    spread = max(robust_spread(usual), 1e-7)
-    # The residuals of a small fit are too few, and too alike, to measure their spread without some of them.
-    if fit.df_residual < 30:
-        spread = max(spread, float(np.sqrt(np.mean(np.sort(usual)[:-2] ** 2))) if len(usual) > 2 else 1.0)
-    body = (usual[usual <= limit * spread] / spread) ** 2
-    kurtosis = float(np.mean(body**2) / np.mean(body) ** 2 - 3) if body.any() else 0.0
-    long_tail = kurtosis > max(0.2, 2.5 * np.sqrt(24 / max(len(body), 1)))
-    limit *= 1 + (0 if long_tail or fit.design.n < SAMPLE_ROWS else max(kurtosis, 0))
-
-    far = np.flatnonzero(squares > (min(limit, outlier_limit(fit, 0.02)) * spread) ** 2)
-    far = far[np.argsort(-squares[far])]
-    sizes = np.sqrt(squares[far]) / spread
-    count = int(np.count_nonzero(sizes > limit))
-    if long_tail or count > max(MOST_WILD_SHARE * fit.design.n, MOST_APART):
-        gaps = sizes / np.append(sizes[1:], body.max(initial=1.0) ** 0.5)
-        most = max(MOST_APART, fit.design.n // 40)
-        count = count_apart(gaps[: min(count, most)], np.clip(1 + kurtosis, *TAIL_GAPS))
-    elif count and sizes[0] > 20 * limit:
-        # Beside a gross error, a row that barely passes the limit can wait until that one is dealt with.
-        count = int(np.count_nonzero(sizes > 1.5 * limit))
-    verdict: Verdict = "problem" if count else "caution" if len(far) else "ok"
-    distance = float(sizes[0]) if len(far) else distance
-    return Outliers(verdict=verdict, positions=far[:count] if count else far, distance=distance, long_tail=long_tail)
+def _is_two_valued(y: Array, seen: Array) -> bool:
+    """The rows `seen` settle most cases, without a pass over them all."""
+    return len(np.unique(y[seen])) <= 2 and bool(((y == y.min()) | (y == y.max())).all())
 
 
-def _squares_without(fit: Fit, row: int, residuals: Array, room: Array) -> Array:
+def _squares_without(fit: Fit, row: int, misses: Misses) -> Array:
     """Squared standardised residuals once one row is deleted. A wild row drags its neighbours' fitted values."""
-    hat = fit.projection.hat_column(row)
-    left = room - hat**2 / room[row]
-    squares: Array = (residuals + hat * (residuals[row] / room[row])) ** 2 / np.where(left > 1e-8, left, np.inf)
-    squares[row] = residuals[row] ** 2 / room[row]
+    residuals, room, hat = misses.residuals, misses.room, fit.projection.hat_column(row)
+    residuals_after = residuals + hat * (residuals[row] / room[row])
+    room_after = room - hat**2 / room[row]
+    squares: Array = residuals_after**2 / np.where(room_after > LEAST_ROOM_AFTER_DELETION, room_after, np.inf)
+    squares[row] = misses.squares[row]
     return squares
 
 
-def _leverage(
-    fit: Fit, leverages: Array, room: Array, squares: Array, strays: list[Stray], outliers: Outliers
-) -> Leverage:
-    cooks = cooks_distances(squares, leverages, room, fit.rank)
-    # Where a large miss is no fault in itself, only a stray predictor can make a row one.
-    judges_misses = "outliers" in fit.family.checks
-    wild = outliers.positions if outliers.verdict == "problem" else NO_ROWS
-    strong = np.flatnonzero(cooks >= 0.5)
-    steering = strong[(cooks[strong] >= 1) & (_studentized(fit, squares[strong]) > DISAGREES)]
-    suspects = np.union1d(wild, steering if judges_misses else NO_ROWS)
-    is_high = leverages[suspects] / room[suspects] > HIGH_LEVERAGE * _usual_leverage(fit, suspects)
-    # Among many wild responses, a few have unusual predictors by chance.
-    faulty = suspects[is_high].tolist() if 2 * is_high.sum() >= len(suspects) else []
-    for stray in strays:
-        row = stray.position
-        if stray.is_wild or _studentized(fit, squares[row]) > DISAGREES or (not judges_misses and cooks[row] >= 1):
-            faulty.append(row)
-    positions = np.unique(faulty) if faulty else np.setdiff1d(strong, wild)
-    positions = positions[np.argsort(-np.where(np.isfinite(room[positions]), cooks[positions], np.inf))]
-    worst = positions[:1].tolist()
-    columns = (stray.column for stray in sorted(strays, key=lambda s: not s.is_wild) if stray.position in worst)
-    verdict: Verdict = "problem" if faulty else "caution" if len(positions) else "ok"
-    cause = "outliers" if verdict == "ok" and len(strong) else None
-    largest = float(cooks.max())
-    return Leverage(
-        verdict=verdict, cause=cause, positions=positions, cooks_distance=largest, column=next(columns, None)
-    )
+def _body(fit: Fit, sizes: Array, limit: float) -> _Body:
+    spread = max(robust_spread(sizes), LEAST_SPREAD)
+    if fit.df_residual < SMALL_FIT:
+        # So few residuals are too alike for their median to measure the spread.
+        trimmed = np.sort(sizes)[:-TRIMMED_IN_SMALL_FIT]
+        spread = max(spread, float(np.sqrt(np.mean(trimmed**2))) if len(trimmed) else 1.0)
+    squares = (sizes[sizes <= limit * spread] / spread) ** 2
+    kurtosis = float(np.mean(squares**2) / np.mean(squares) ** 2 - NORMAL_KURTOSIS) if squares.any() else 0.0
+    return _Body(spread, squares.max(initial=1.0) ** 0.5, kurtosis, _is_long_tail(kurtosis, len(squares)))
 
 
-def _usual_leverage(fit: Fit, positions: Array) -> Array:
-    """The average, or what being in a small category gives any row."""
-    design = fit.design
-    usual = np.full(len(positions), fit.rank / design.n)
-    for name, levels in design.levels.items() if len(positions) else ():
-        usual = np.maximum(usual, 1 / levels.counts[design.codes(name)[positions]])
-    return usual
+def _is_long_tail(kurtosis: float, rows: int) -> bool:
+    standard_error = np.sqrt(KURTOSIS_VARIANCE / max(rows, 1))
+    return bool(kurtosis > max(LONG_TAIL_KURTOSIS, LONG_TAIL_STANDARD_ERRORS * standard_error))
+
+
+def _count_wild(sizes: Array, limit: float, body: _Body, n: int) -> int:
+    """How many of these misses are a problem. They are in spreads, the largest first."""
+    past_limit = int(np.count_nonzero(sizes > limit))
+    if body.has_long_tail or past_limit > max(MOST_WILD_SHARE * n, MOST_APART):
+        # A long tail passes the limit by nature, so only rows beyond a gap in it are wild.
+        gaps = sizes / np.append(sizes[1:], body.reach)
+        most = min(past_limit, max(MOST_APART, n // ROWS_PER_WILD_IN_TAIL))
+        return count_apart(gaps[:most], np.clip(1 + body.kurtosis, *TAIL_GAPS))
+    if sizes[0] > GROSS_ERROR * limit:
+        # Beside a gross error, a row that barely passes the limit can wait until that one is dealt with.
+        return int(np.count_nonzero(sizes > CLEARLY_PAST * limit))
+    return past_limit

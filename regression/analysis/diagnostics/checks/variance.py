@@ -1,17 +1,41 @@
 """Are the misses much larger in some rows than in others?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regression.analysis.diagnostics.checks.check import SEVERITY, Check, judge
 from regression.analysis.diagnostics.checks.groups import compare_groups
-from regression.analysis.diagnostics.checks.sample import Sample, standardised
+from regression.analysis.diagnostics.checks.linearity import net_of_shape
+from regression.analysis.diagnostics.checks.sample import Sample, sorted_few, standardised
+from regression.analysis.diagnostics.evidence import Evidence
+from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
+from regression.analysis.diagnostics.scales import response_scales
+from regression.design import edit
+from regression.design.edit import Edit
+from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 
 CAUTION, PROBLEM = 0.12, 0.22
 SMALLEST_GROUP = 8
+FITTED_PREFERENCE = 0.9  # The fitted values only stand in for predictors, so one that does as well is named instead.
+MOST_RATIO = 1e6  # Of two spreads, since a group may be fitted exactly.
+SAME_VALUE = 1e-9  # In standard deviations.
+
+
+@dataclass(frozen=True)
+class _Banding:
+    rows_each: int
+    fewest: int
+    most: int
+
+    def count(self, rows: int) -> int:
+        return min(max(rows // self.rows_each, self.fewest), self.most)
+
+
+_FOR_TESTING = _Banding(rows_each=40, fewest=3, most=8)
+_FOR_EVENING = _Banding(rows_each=25, fewest=2, most=100)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,31 +50,52 @@ class Variance(Check):
         return self.unevenness
 
 
-def check_variance(sample: Sample, residuals: Array, judged: Array) -> tuple[Variance, Array]:
-    """`residuals` are standardised, on the `judged` rows. Also gives them with any uneven spread evened out."""
+def evened_out(sample: Sample, residuals: Array) -> Array | None:
+    """Standardised, and divided by the spread of their own band. None if the spread is even already."""
+    residuals = sample.standardise(residuals)
     sizes = np.abs(residuals)
-    found = [(compare_groups(sizes, groups), along) for along, groups in _groupings(sample, judged)]
+    worst = _most_uneven(sample, sizes)
+    is_declared = sample.whole.spec.is_robust and worst.unevenness >= CAUTION
+    if worst.verdict == "ok" and not is_declared:
+        return None
+    groups = next(groups for along, groups in _groupings(sample, _FOR_EVENING) if along == worst.along)
+    spreads = np.maximum(compare_groups(sizes, groups).means, sizes.mean() / MOST_RATIO)
+    return np.asarray(residuals / spreads[groups])
+
+
+def _check_variance(sample: Sample, residuals: Array) -> Variance:
+    check = _most_uneven(sample, np.abs(sample.standardise(residuals)))
+    if check.verdict != "ok" and sample.whole.spec.is_robust:
+        return replace(check, verdict="ok", handled=True)
+    return check
+
+
+def _most_uneven(sample: Sample, sizes: Array) -> Variance:
+    found = [(compare_groups(sizes, groups), along) for along, groups in _groupings(sample, _FOR_TESTING)]
     if not found or not sizes.any():
-        return Variance(verdict="ok"), residuals
+        return Variance(verdict="ok")
     checks = []
     for compared, along in found:
         unevenness, p_value = compared.between**0.5 / sizes.mean(), min(compared.p_value * len(found), 1.0)
         spreads = compared.means[compared.counts >= min(SMALLEST_GROUP, compared.counts.max())]
-        ratio = float(spreads.max() / max(spreads.min(), spreads.max() / 1e6, 1e-300))
+        widest = spreads.max()
+        ratio = float(widest / max(spreads.min(), widest / MOST_RATIO)) if widest else 0.0
         verdict = judge(unevenness, p_value, CAUTION, PROBLEM)
         checks.append(Variance(verdict=verdict, along=along, unevenness=unevenness, ratio=ratio, p_value=p_value))
-    # The fitted values only stand in for predictors, so a predictor that does as well is the one to name.
-    worst = max(checks, key=lambda c: (SEVERITY[c.verdict], c.unevenness * (0.9 if c.along is None else 1)))
-    if worst.verdict != "ok" or (sample.whole.spec.is_robust and worst.unevenness >= CAUTION):
-        groups = next(groups for along, groups in _groupings(sample, judged, fine=True) if along == worst.along)
-        residuals = residuals / np.maximum(compare_groups(sizes, groups).means, 1e-6 * sizes.mean())[groups]
-    return worst, residuals
+    return max(checks, key=_merit)
 
 
-def _groupings(sample: Sample, judged: Array, fine: bool = False) -> Iterator[tuple[str | None, Array]]:
-    design, count = sample.fit.design, np.count_nonzero(judged)
-    bands = int(np.clip(count // 25, 2, 100) if fine else np.clip(count // 40, 3, 8))
-    numbers: dict[str | None, Array] = {None: standardised(sample.linear), **sample.numbers}  # type: ignore[dict-item]
+def _merit(check: Variance) -> tuple[int, float]:
+    preference = FITTED_PREFERENCE if check.along is None else 1
+    return SEVERITY[check.verdict], check.unevenness * preference
+
+
+def _groupings(sample: Sample, banding: _Banding) -> Iterator[tuple[str | None, Array]]:
+    """Each way to group the judged rows, under its column. None is the fitted values."""
+    design, judged = sample.fit.design, sample.is_judged
+    bands = banding.count(int(np.count_nonzero(judged)))
+    numbers: dict[str | None, Array] = {None: standardised(sample.linear)}
+    numbers.update(sample.numbers.items())
     if design.weights is not None:
         numbers.setdefault(design.spec.weights, standardised(design.weights))
     for name, values in numbers.items():
@@ -64,7 +109,19 @@ def _groupings(sample: Sample, judged: Array, fine: bool = False) -> Iterator[tu
 
 def _bands(values: Array, count: int) -> Array:
     """Groups of about equal size, in order. Equal values stay together, even if rounding has parted them."""
-    ordered = np.sort(values[:: 1 + len(values) // 2_000])
+    ordered = sorted_few(values)
     edges = ordered[len(ordered) * np.arange(1, count) // count]
-    edges = np.where(edges < ordered[-1] - 1e-9, edges + 1e-9, edges - 1e-9)
+    edges = np.where(edges < ordered[-1] - SAME_VALUE, edges + SAME_VALUE, edges - SAME_VALUE)
     return np.asarray((values > edges[:, None]).sum(axis=0, dtype=np.uint8))
+
+
+def _measure(evidence: Evidence) -> Variance:
+    return net_of_shape(evidence, _check_variance)
+
+
+def _remedies(fit: Fit, check: Variance) -> Iterator[Edit]:
+    yield edit.allow_for_spread(fit.spec)
+    yield from response_scales(fit)
+
+
+RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.SPREAD, remedies=_remedies)
