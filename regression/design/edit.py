@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from regression.design import edits
-from regression.design.spec import MOST_POWER, ModelSpec
+from regression.design.spec import ModelSpec
 from regression.messages import row_listing
 
 MOST_ROWS_NAMED = 3
@@ -16,8 +16,8 @@ EditKind = Literal[
     "add", "remove", "power", "log", "sqrt", "categories", "interaction", "intercept",
     "errors", "model", "firth", "exclude",
 ]  # fmt: skip
-Scale = Literal["log", "sqrt"]
-_SCALE_NAMES: dict[Scale, str] = {"log": "log", "sqrt": "square root"}
+ScaleName = Literal["log", "sqrt"]
+_SCALE_NAMES: dict[ScaleName, str] = {"log": "log", "sqrt": "square root"}
 
 
 @dataclass(frozen=True)
@@ -47,25 +47,21 @@ def remove(spec: ModelSpec, columns: Sequence[str]) -> Edit:
 
 def add_powers(spec: ModelSpec, column: str, count: int = 1) -> Edit:
     """The next `count` powers, as far as a model may have them."""
-    form = edits.forms(spec)[column]
-    base, power = replace(form, power=1).text(), min(form.power + count, MOST_POWER)
-    label = f"Add the square of {base}" if power == 2 else f"Add powers of {base} up to {power}"
-    return Edit("power", label, edits.with_form(spec, replace(form, power=power)), (column,))
+    raised = edits.forms(spec)[column].raised(count)
+    return Edit("power", f"Add {raised.bend_text(raised.base.text())}", edits.with_form(spec, raised), (column,))
 
 
 def remove_highest_power(spec: ModelSpec, column: str) -> Edit:
     form = edits.forms(spec)[column]
-    return Edit(
-        "remove", f"Remove {form.text()}", edits.with_form(spec, replace(form, power=form.power - 1)), (column,)
-    )
+    return Edit("remove", f"Remove {form.text()}", edits.with_form(spec, form.lowered()), (column,))
 
 
-def rescale(spec: ModelSpec, column: str, scale: Scale) -> Edit:
+def rescale(spec: ModelSpec, column: str, scale: ScaleName) -> Edit:
     """`column` is a predictor or the response."""
     if column == spec.response.column:
-        rescaled = replace(spec, response=replace(spec.response, transform=scale))
+        rescaled = edits.with_response_scale(spec, scale)
     else:
-        rescaled = edits.with_form(spec, replace(edits.forms(spec)[column], transform=scale))
+        rescaled = edits.with_form(spec, edits.forms(spec)[column].rescaled(scale))
     return Edit(scale, f"Use the {_SCALE_NAMES[scale]} of {column}", rescaled, (column,))
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from regression.analysis.compare.held_out import held_out_errors
-from regression.analysis.diagnostics.checks.check import SEVERITY, Check, RowCheck, Unchecked, wild_positions
+from regression.analysis.diagnostics.checks.check import NO_ROWS, SEVERITY, Check, RowCheck, Unchecked, wild_positions
 from regression.analysis.diagnostics.checks.sample import sample_positions
 from regression.analysis.diagnostics.diagnosis import Checks, diagnose
 from regression.analysis.diagnostics.registry import entry_of
+from regression.design import edits
 from regression.design.edit import Edit
-from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import fit_model
@@ -56,7 +56,7 @@ def advise(fit: Fit, checks: Checks, worry: str) -> Advice:
         positions = np.setdiff1d(sample_positions(fit), wild_positions(checks))
     trials, no_log = [], {}
     for remedy in dict.fromkeys(rule.remedies(fit, check)):
-        if remedy.kind in FUNCTIONS and len(undefined := _undefined(fit, remedy)):
+        if len(undefined := _undefined(fit, remedy)):
             if remedy.kind == "log":
                 no_log[remedy.columns[0]] = undefined
         elif (trial := _tried(fit, positions, worry, remedy)) and _helps(check, trial, rule.judged_by_error):
@@ -79,9 +79,16 @@ def _makes_needless(simpler: Trial, trial: Trial) -> bool:
 
 
 def _undefined(fit: Fit, remedy: Edit) -> Array:
-    design = fit.design
-    values = design.numbers.get(remedy.columns[0], design.response.raw.values)
-    return np.flatnonzero(FUNCTIONS[remedy.kind].is_undefined(values[design.rows]))
+    """The positions of the rows that have no value on the scale that a remedy brings in."""
+    if remedy.kind not in ("log", "sqrt"):
+        return NO_ROWS
+    design, [name] = fit.design, remedy.columns
+    if name == fit.spec.response.column:
+        form, values = remedy.spec.response, design.response.raw.values
+    else:
+        form, values = edits.forms(remedy.spec)[name], design.numbers[name]
+    undefined = form.kind.undefined
+    return np.flatnonzero(undefined.at(values[design.rows])) if undefined else NO_ROWS
 
 
 def _tried(fit: Fit, positions: Array, worry: str, remedy: Edit) -> Trial | None:

@@ -12,7 +12,7 @@ from regression.reading.table import kind_of
 
 
 def log_of_predictor(fit: Fit, name: str) -> Iterator[Edit]:
-    if not edits.forms(fit.spec)[name].transform and fit.design.kinds[name] == "number":
+    if not edits.forms(fit.spec)[name].is_transformed and fit.design.kinds[name] == "number":
         yield edit.rescale(fit.spec, name, "log")
 
 
@@ -30,4 +30,4 @@ def response_scales(fit: Fit) -> Iterator[Edit]:
 
 
 def may_rescale_response(spec: ModelSpec) -> bool:
-    return spec.takes("transform") and not spec.response.transform
+    return spec.takes("transform") and not spec.response.is_transformed

@@ -52,7 +52,7 @@ def most_influential(fit: Fit, checks: Checks) -> Array:
 
 def _effects(fit: Fit) -> pd.DataFrame:
     """Average effects, then the coefficients of powers and interactions, which averaging would hide."""
-    terms = [t for t in fit.design.terms if len(t.factors) > 1 or any(factor.power > 1 for factor in t.factors)]
+    terms = [t for t in fit.design.terms if len(t.factors) > 1 or any(factor.is_power for factor in t.factors)]
     table = pd.concat([marginal_effects(fit), fit.coefficients.iloc[[j for term in terms for j in term.columns]]])
     return table[~table.index.duplicated()]
 

@@ -67,7 +67,7 @@ def _shapes(fit: Fit, residuals: Array, data: pd.DataFrame, names: list[str]) ->
     for name in (name for name in names if name not in fit.design.levels):
         values = fit.design.numbers[name]
         count, promise = len(np.unique(values)), _pattern(residuals, _bins(values))
-        if count > 2 and forms[name].power == 1:
+        if count > 2 and forms[name].can_be_squared:
             yield _Lead(promise, partial(edit.add_powers, column=name))
         if 2 < count <= min(MOST_VALUES, len(values) // FEWEST_ROWS_PER_VALUE) and fit.design.kinds[name] == "number":
             yield _Lead(promise, partial(edit.treat_as_categories, column=name, data=data))
@@ -97,7 +97,7 @@ def _removals(fit: Fit) -> Iterator[_Lead]:
     for columns in (*((name,) for name in forms), *groups):
         promise = -evidence.get(frozenset(columns), 0.0)
         is_rested_on = any(set(columns) < set(group) for group in groups)
-        if len(columns) == 1 and forms[columns[0]].power > 1:
+        if len(columns) == 1 and forms[columns[0]].is_power:
             yield _Lead(promise, partial(edit.remove_highest_power, column=columns[0]))
         elif not is_rested_on and (len(forms) > 1 or fit.spec.intercept):
             yield _Lead(promise, partial(edit.remove, columns=columns))

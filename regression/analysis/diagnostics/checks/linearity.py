@@ -131,11 +131,12 @@ def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     knots = min(design.n // ROWS_PER_KNOT, MOST_KNOTS) if is_narrow else 0
     for name, values in numbers.items():
         ordered = sorted_few(values) if is_narrow else values[:0]
-        next_power = np.prod([values] * (shapes[name].power + 1), axis=0)
+        bend = shapes[name].next_column(values)
         hinges = [np.maximum(values - ordered[len(ordered) * k // (knots + 1)], 0) for k in range(1, knots + 1)]
-        yield Missing("curve", (name,)), np.array([next_power, next_power * values, *hinges])
+        yield Missing("curve", (name,)), np.array([bend, bend * values, *hinges])
         distinct = np.unique(ordered)
-        if shapes[name].power + 1 < len(distinct) <= min(MOST_CELLS, design.n / FEWEST_ROWS_PER_VALUE):
+        has_few_values = len(distinct) <= min(MOST_CELLS, design.n / FEWEST_ROWS_PER_VALUE)
+        if has_few_values and not shapes[name].passes_through(len(distinct)):
             yield Missing("categories", (name,)), (values == distinct[1:, None]).astype(float)
     parts, present = _interaction_parts(sample), {frozenset(columns) for columns in interactions(fit.spec)}
     for first, second in combinations(parts, 2):

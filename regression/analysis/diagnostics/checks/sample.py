@@ -11,7 +11,6 @@ import pandas as pd
 from regression.design.columns import column_in
 from regression.design.design import Design
 from regression.design.edits import forms
-from regression.design.variables import FUNCTIONS
 from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import refit
@@ -86,7 +85,7 @@ def modelled_numbers(design: Design) -> Iterator[tuple[str, Array]]:
     for name, form in forms(design.spec).items():
         if name not in design.levels:
             values = design.numbers[name][design.rows].astype(np.float64, copy=False)
-            yield name, FUNCTIONS[form.transform].apply(values) if form.transform else values
+            yield name, form.scale.apply(values)
 
 
 def standardised(values: Array) -> Array:
