@@ -1,5 +1,7 @@
 """The tables behind the checks: rows to look at, test statistics, VIFs, and whether conclusions hold."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -17,7 +19,7 @@ from regression.present import words
 from regression.present.diagnostics.view import Statistic, view_of
 from regression.present.tables import Format, ResultTable
 
-MOST_COLUMNS = 8
+MOST_INFLUENTIAL = 10
 _CHANGES = {"sign": "changes sign", "lost": "loses its evidence", "gained": "gains evidence", "unknown": "has no test"}
 
 
@@ -29,9 +31,9 @@ def cell_text(value: object) -> str:
 
 
 def rows_table(fit: Fit, positions: Array, title: str, first: str | None = None) -> ResultTable:
-    """These rows' values and how each bears on the fit. The column `first` is never left out."""
+    """These rows' values in all the model's columns, and how each bears on the fit. `first` follows the response."""
     spec = fit.spec
-    names = list(dict.fromkeys([spec.response.column, *([first] if first else []), *spec.columns]))[:MOST_COLUMNS]
+    names = list(dict.fromkeys([spec.response.column, *([first] if first else []), *spec.columns]))
     values = fit.design.frame(positions, names)
     measures = fit.observations.iloc[fit.design.matrix.input_rows(positions)].drop(columns="residual")
     measures.columns = [fit.wording.fitted, "Leverage", "Studentized residual", "Cook's distance"]
@@ -43,9 +45,16 @@ def rows_table(fit: Fit, positions: Array, title: str, first: str | None = None)
     return ResultTable(title, table, formats)
 
 
-def influential_table(fit: Fit, count: int = 10) -> ResultTable:
+def influential_table(fit: Fit) -> ResultTable:
     cooks = np.nan_to_num(fit.observations.cooks_distance.to_numpy()[fit.design.rows])
-    return rows_table(fit, np.argsort(-cooks)[:count], "Most influential rows")
+    table = rows_table(fit, np.argsort(-cooks)[:MOST_INFLUENTIAL], "Most influential rows")
+    if fit.design.n <= MOST_INFLUENTIAL:
+        return replace(table, caption="Every row used, the largest Cook's distance first.")
+    caption = (
+        f"The {MOST_INFLUENTIAL} rows with the largest Cook's distance, out of {fit.design.n:,}. "
+        "A download holds only these."
+    )
+    return replace(table, caption=caption)
 
 
 def vif_table(fit: Fit) -> ResultTable:
