@@ -101,13 +101,40 @@ def test_a_rising_series_is_still_a_time_series():
     assert best(rg.ols("y ~ year", data), "independence").remedy.spec.time == "year"
 
 
+def assert_same_checks(fit, other_data):
+    before, after = rg.diagnose(fit), rg.diagnose(fit_model(fit.spec, other_data))
+    assert [check.verdict for check in before.values()] == [check.verdict for check in after.values()]
+    close([check.size for check in before.values()], [check.size for check in after.values()], 1e-8)
+
+
 @pytest.mark.parametrize("name", ["curve", "funnel", "groups", "one wild predictor", "near copy", "skewed errors"])
 def test_units_never_matter(name):
     fit = planted(name)
     other = fit.design.data.assign(x=lambda d: 1e14 + d.x * 1e12, z=lambda d: d.z * -1e-90, y=lambda d: d.y * 1e-60)
-    before, after = rg.diagnose(fit).values(), rg.diagnose(fit_model(fit.spec, other)).values()
-    assert [check.verdict for check in before] == [check.verdict for check in after]
-    np.testing.assert_allclose([c.size for c in before], [c.size for c in after], rtol=0.02, atol=0.01)
+    assert_same_checks(fit, other)
+
+
+@pytest.mark.parametrize("column", ["x", "y"])
+@pytest.mark.parametrize("formula", ["y ~ x + z", "y ~ x + z - 1"])
+@pytest.mark.parametrize("n", [161, 500, 4_501])
+@pytest.mark.parametrize("spacing", ["random", "even", "few values", "mostly zero"])
+def test_a_sign_never_matters(spacing, n, formula, column):
+    rng = np.random.default_rng(n)
+    x = {
+        "random": rng.normal(size=n),
+        "even": rng.permutation(np.linspace(-2, 2, n)),
+        "few values": rng.integers(-2, 4, n) * 1.0,
+        "mostly zero": rng.exponential(size=n) * (rng.random(n) < 0.3),
+    }[spacing]
+    data = pd.DataFrame({"x": x, "z": rng.normal(size=n)})
+    data["y"] = data.z + np.sin(2 * x) + np.exp(0.3 * x) * rng.normal(size=n)
+    assert_same_checks(rg.ols(formula, data), data.assign(**{column: -data[column]}))
+
+
+def test_a_stray_value_is_as_far_on_either_side():
+    for seed in range(40):
+        data = pd.DataFrame(np.random.default_rng(seed).lognormal(size=(14, 2)), columns=["x", "y"])
+        assert_same_checks(rg.ols("y ~ x", data), data.assign(x=-data.x))
 
 
 def test_the_right_weights_mend_a_funnel():

@@ -132,18 +132,25 @@ def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     for name, values in numbers.items():
         ordered = sorted_few(values) if is_narrow else values[:0]
         bend = shapes[name].next_column(values)
-        hinges = [np.maximum(values - ordered[len(ordered) * k // (knots + 1)], 0) for k in range(1, knots + 1)]
-        yield Missing("curve", (name,)), np.array([bend, bend * values, *hinges])
+        kinks = [np.abs(values - knot) for knot in _knots(ordered, knots)]
+        yield Missing("curve", (name,)), np.array([bend, bend * values, *kinks])
         distinct = np.unique(ordered)
         has_few_values = len(distinct) <= min(MOST_CELLS, design.n / FEWEST_ROWS_PER_VALUE)
         if has_few_values and not shapes[name].passes_through(len(distinct)):
-            yield Missing("categories", (name,)), (values == distinct[1:, None]).astype(float)
+            levels = distinct[1:] if fit.has_constant else distinct
+            yield Missing("categories", (name,)), (values == levels[:, None]).astype(float)
     parts, present = _interaction_parts(sample), {frozenset(columns) for columns in interactions(fit.spec)}
     for first, second in combinations(parts, 2):
         if frozenset((first, second)) not in present and len(parts[first]) * len(parts[second]) <= MOST_CELLS:
             yield Missing("interaction", (first, second)), (parts[first][:, None] * parts[second]).reshape(-1, design.n)
     if len(fit.spec.predictors) > 1 and fit.spec.takes("transform"):
         yield Missing("scale", ()), standardised(sample.linear)[None] ** 2
+
+
+def _knots(ordered: Array, count: int) -> Array:
+    """Evenly spaced quantiles. One that falls between two rows takes their middle, so that x and -x agree."""
+    reach = len(ordered) * np.arange(1, count + 1)
+    return np.asarray((ordered[(reach - 1) // (count + 1)] + ordered[reach // (count + 1)]) / 2)
 
 
 def _interaction_parts(sample: Sample) -> dict[str, Array]:

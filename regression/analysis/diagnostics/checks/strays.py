@@ -39,9 +39,19 @@ def count_apart(gaps: Array, least: float) -> int:
     return int(np.flatnonzero(gaps >= least).max(initial=-1)) + 1
 
 
+def _middle(values: Array) -> float:
+    """Of two middle values, the one on the side of the longer tail, so that x and -x agree."""
+    ordered = np.sort(values)
+    lower, upper = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
+    tail_below, tail_above = lower - ordered[0], ordered[-1] - upper
+    if tail_below == tail_above:
+        return float(lower + upper) / 2
+    return float(upper if tail_above > tail_below else lower)
+
+
 def _in_column(name: str, values: Array, seen: Array) -> list[Stray]:
     """The values at `seen` set a bar that the farthest must clear, which spares sorting them all."""
-    middle = np.sort(values[seen])[len(seen) // 2]
+    middle = _middle(values[seen])
     distances = np.sort(np.abs(values[seen] - middle))
     bar, typical = JUST_UNDER * distances[-MOST_APART - 1], distances[len(seen) // 2]
     far = np.flatnonzero((values >= middle + bar) | (values <= middle - bar))

@@ -22,6 +22,7 @@ SMALLEST_GROUP = 8
 FITTED_PREFERENCE = 0.9  # The fitted values only stand in for predictors, so one that does as well is named instead.
 MOST_RATIO = 1e6  # Of two spreads, since a group may be fitted exactly.
 SAME_VALUE = 1e-9  # In standard deviations.
+WIDTH_DECIMALS = 6  # Gaps that agree to these differ only by rounding.
 
 
 @dataclass(frozen=True)
@@ -110,9 +111,25 @@ def _groupings(sample: Sample, banding: _Banding) -> Iterator[tuple[str | None, 
 def _bands(values: Array, count: int) -> Array:
     """Groups of about equal size, in order. Equal values stay together, even if rounding has parted them."""
     ordered = sorted_few(values)
-    edges = ordered[len(ordered) * np.arange(1, count) // count]
-    edges = np.where(edges < ordered[-1] - SAME_VALUE, edges + SAME_VALUE, edges - SAME_VALUE)
-    return np.asarray((values > edges[:, None]).sum(axis=0, dtype=np.uint8))
+    gaps = np.flatnonzero(np.diff(ordered) > SAME_VALUE) + 1
+    cuts = np.unique([cut for k in range(1, count) for cut in _best_cuts(ordered, gaps, k, count)]).astype(np.intp)
+    return np.searchsorted((ordered[cuts - 1] + ordered[cuts]) / 2, values)
+
+
+def _best_cuts(ordered: Array, gaps: Array, k: int, count: int) -> list[int]:
+    """The gap that best ends band k of `count`, or both if nothing tells two apart. A gap is the rows below it.
+
+    No rule here may prefer the lower or the upper side, or x and -x would get different verdicts.
+    """
+    n = len(ordered)
+
+    def cost(gap: int) -> tuple[int, int, float]:
+        from_target, from_middle = abs(gap * count - n * k), abs(2 * gap - n)
+        return from_target, from_middle, -round(ordered[gap] - ordered[gap - 1], WIDTH_DECIMALS)
+
+    above = int(np.searchsorted(gaps, n * k / count))
+    costs = {gap: cost(gap) for gap in gaps[max(above - 1, 0) : above + 1].tolist()}
+    return [gap for gap in costs if costs[gap] == min(costs.values())]
 
 
 def _measure(evidence: Evidence) -> Variance:
