@@ -13,7 +13,6 @@ from regression.design.columns import Levels, codes_of, column_in, numbers_of
 from regression.design.response import read_response
 from regression.design.rows import choose_rows
 from regression.design.spec import Factor, ModelSpec, distinct
-from regression.design.terms.categories import UnknownBaselineError as UnknownBaselineError
 from regression.design.terms.categories import learn_levels
 from regression.design.variables import Measured, measure_factor
 from regression.messages import Note, RegressionError
@@ -68,14 +67,6 @@ class Design:
     def codes(self, column: str) -> Array:
         """A category's levels on the rows used."""
         return self.matrix.codes[list(self.levels).index(column)][self.rows]
-
-    def undefined_rows(self, factor: Factor) -> Array:
-        """The positions, among the rows used, that rule out this form of the response or of a numeric predictor."""
-        if (undefined := factor.kind.undefined) is None:
-            return np.arange(0)
-        is_response = factor.column == self.spec.response.column
-        values = self.response.raw.values if is_response else self.numbers[factor.column]
-        return np.flatnonzero(undefined.at(values[self.rows]))
 
 
 def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from regression.design.registry import DEFAULT_MODEL, MODELS, Option, models_taking
 from regression.design.terms.centre import Centre
 from regression.design.terms.kind import Scale, Steps, TermKind
-from regression.design.terms.power import MOST_POWER as MOST_POWER
-from regression.design.terms.power import Power
+from regression.design.terms.power import MOST_POWER, Power
 from regression.design.terms.registry import kind_named
 from regression.messages import RegressionError, unknown_name
 

@@ -14,15 +14,6 @@ from regression.design.terms.kind import NumericKind, Part
 from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.matrix import Variable
 
-
-@dataclass(frozen=True)
-class Function:
-    apply: Callable[[Array], Array]
-    is_undefined: Callable[[Array], Array]
-
-
-FUNCTIONS = {"log": Function(np.log, lambda x: x <= 0), "sqrt": Function(np.sqrt, lambda x: x < 0)}
-
 SCALE_STEP = 32  # Scales are whole powers of 2^32.
 MOST_SCALE_EXPONENT = 992  # The last such power that a float holds.
 # A sample that spreads less than this share of its size may have missed the few rows that differ.

@@ -9,10 +9,12 @@ import pytest
 import statsmodels.api as sm
 
 import regression as rg
+from regression.analysis.diagnostics.remedies import advise
 from regression.analysis.model.contrasts import story_of
 from regression.analysis.model.curves import curves
 from regression.analysis.model.importance import importance
 from regression.analysis.model.typical import typical_values
+from regression.analysis.search.suggestions import suggest
 from regression.design import edits, toggles
 from regression.design.terms.kind import NumericKind, Part, Scale, Steps, Undefined, number_text
 from regression.design.terms.registry import KINDS
@@ -264,6 +266,25 @@ def test_words_tables_and_the_plot_hold_the_term(model, form):
     close(line.y, fit.predict(typical.frame({"v": line.x}, len(line.x))).prediction)
 
 
+def test_the_right_form_is_not_said_to_miss_a_curve(model, form):
+    rng, linear = np.random.default_rng(0), by_hand(form, USED)[:, 1]
+    linear = (linear - linear.mean()) / linear.std() + 0.5 * USED.z
+    data = USED.assign(y=linear + rng.normal(size=len(USED)), event=rng.binomial(1, 1 / (1 + np.exp(-linear))))
+    fit = fitted(model, f"{form} + z + g", data)
+    checks = rg.diagnose(fit)
+    assert ("curve", ("v",)) in [(tried.kind, tried.columns) for tried in checks["linearity"].tried]
+    assert "curve" not in [missing.kind for missing in checks["linearity"].missing]
+    assert all(rg.check_sentences(fit, checks).values())
+
+
+def test_a_missing_curve_is_found_and_whatever_is_offered_helps(form):
+    fit = fitted("ols", f"{form} + z", USED.assign(y=USED.y + 3 * np.sin(1.5 * USED.v)))
+    checks = rg.diagnose(fit)
+    assert checks["linearity"].missing[0].columns == ("v",)
+    assert all(trial.errors[1] < trial.errors[0] for trial in advise(fit, checks, "linearity").trials)
+    assert all(suggestion.gap.ratio < 1 for suggestion in suggest(fit).best)
+
+
 def test_a_new_scale_suits_the_response():
     fit, plain = rg.ols("ln(y + 1) ~ v", DATA), rg.ols("y ~ v", DATA)
     by_column = rg.ols("log(more) ~ v", DATA.assign(more=DATA.y + 1))
@@ -305,5 +326,5 @@ def test_no_layer_above_design_knows_how_a_factor_is_made():
         is_import = isinstance(node, ast.ImportFrom) and node.module.startswith("regression.design.terms.")
         return is_import and node.module != "regression.design.terms.kind"
 
-    layers = ["models", "analysis/model", "analysis/compare", "analysis/learn", "present/model", "present/compare"]
-    assert places(layers, knows) == []
+    presenting = [f"present/{screen}" for screen in ("model", "diagnostics", "compare", "learn", "exports")]
+    assert places(["models", "analysis", *presenting], knows) == []
