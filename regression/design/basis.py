@@ -19,7 +19,7 @@ from regression.design.columns import Levels
 from regression.design.spec import Factor
 from regression.design.variables import Measured
 from regression.numerics.arrays import Array
-from regression.numerics.matrix import Block, Variable
+from regression.numerics.matrix import TermBlock, Variable
 from regression.numerics.wide import Wide, times_exactly
 
 MOST_LOWER_TERMS = 128
@@ -37,7 +37,7 @@ class Basis:
 
     sources: tuple[Measured, ...]  # What each variable is made from.
     variables: tuple[Variable, ...]
-    blocks: tuple[Block, ...]
+    blocks: tuple[TermBlock, ...]
     scales: Array
     mixing: dict[tuple[int, int], Fraction]  # Exact, since powers of a centre outgrow a float.
     constant: Array | None
@@ -99,7 +99,9 @@ def choose_basis(
         repeated = [source for source, power in run.powers.items() for _ in range(power)]
         used = tuple(places.setdefault((source, source in shifted), len(places)) for source in repeated)
         scales[run.columns] = prod(source.scale(source in shifted) ** power for source, power in run.powers.items())
-        blocks.append(Block(used, tuple(categories[column] for column in run.term.chosen), _cell_columns(run, levels)))
+        blocks.append(
+            TermBlock(used, tuple(categories[column] for column in run.term.chosen), _cell_columns(run, levels))
+        )
 
     constant = None
     if ones := model.combination(frozenset(), frozenset()):

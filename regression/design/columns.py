@@ -10,8 +10,7 @@ from pandas.api import types
 
 from regression.messages import RegressionError, unknown_name
 from regression.numerics.arrays import Array
-from regression.reading.table import Kind as Kind
-from regression.reading.table import kind_of as kind_of
+from regression.reading.table import kind_of
 
 # In seconds, since nanoseconds reach only from 1677 to 2262.
 _SECONDS_A_DAY = 86_400

@@ -15,7 +15,6 @@ from regression.messages import RegressionError, unknown_name
 if TYPE_CHECKING:
     from regression.numerics.arrays import Array
 
-Transform = Literal["", "log", "sqrt"]
 Errors = Literal["classical", "HC1", "HC3", "newey-west"]
 
 MOST_COEFFICIENTS = 5_000

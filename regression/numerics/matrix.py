@@ -44,7 +44,7 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Block:
+class TermBlock:
     """The columns of one term: a product of variables, split by the cells of some categories.
 
     `columns` has an axis for each category and holds each cell's column, or -1 for none. A power repeats a variable.
@@ -110,7 +110,7 @@ class ModelMatrix:
 
     variables: tuple[Variable, ...]
     codes: tuple[Array, ...]
-    blocks: tuple[Block, ...]
+    blocks: tuple[TermBlock, ...]
     p: int
     length: int
     rows: Array | None = None
@@ -149,7 +149,7 @@ class ModelMatrix:
         blocks = (replace(block, columns=np.where(gone[block.columns], -1, block.columns)) for block in self.blocks)
         return replace(self, blocks=tuple(block for block in blocks if len(block.filled)))
 
-    def only(self, blocks: Sequence[Block]) -> "ModelMatrix":
+    def only(self, blocks: Sequence[TermBlock]) -> "ModelMatrix":
         """With these blocks alone, and none of the variables that they do not need."""
         needed = sorted({variable for block in blocks for variable in block.variables})
         renumbered = tuple(replace(block, variables=tuple(map(needed.index, block.variables))) for block in blocks)
@@ -157,7 +157,7 @@ class ModelMatrix:
 
     def beside(self, variable: Variable) -> "ModelMatrix":
         """With two more columns: the constant, then this variable, which is the last dense one."""
-        added = Block((), (), np.array(self.p)), Block((len(self.variables),), (), np.array(self.p + 1))
+        added = TermBlock((), (), np.array(self.p)), TermBlock((len(self.variables),), (), np.array(self.p + 1))
         return replace(self, variables=(*self.variables, variable), blocks=self.blocks + added, p=self.p + 2)
 
     def times(self, coefficients: Array) -> Array:
@@ -229,7 +229,7 @@ class ModelMatrix:
         return max(LEAST_CHUNK_ROWS, CHUNK_CELLS // (4 * height), min(coded**2 // 4, MOST_PRECISE_CELLS // height))
 
     @cached_property
-    def _ordered_blocks(self) -> list[Block]:
+    def _ordered_blocks(self) -> list[TermBlock]:
         return sorted(self.blocks, key=lambda block: not block.is_dense)
 
     @cached_property

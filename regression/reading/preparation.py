@@ -45,15 +45,15 @@ DERIVED_KINDS = {
 _STEPS = ("merges", "derived", "filters", "excluded_rows")
 _BY_COLUMN = ("column_types", "column_decimals", "column_missing_codes", "na_is_level", "first_years")
 
-Value = str | int | float  # a level, a number, or a date as ISO text
+StepValue = str | int | float  # a level, a number, or a date as ISO text
 
 
-def _shown(value: Value | None) -> str:
+def _shown(value: StepValue | None) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def _tuple(items: Any) -> tuple[Any, ...]:
-    return (items,) if isinstance(items, Value) else tuple(items)
+    return (items,) if isinstance(items, StepValue) else tuple(items)
 
 
 def _plain(value: Any) -> Any:
@@ -104,7 +104,7 @@ class Derived(_Record):
     kind: str
     column: str
     other: str | None = None
-    threshold: Value | None = None
+    threshold: StepValue | None = None
     order_by: str | None = None
     within: str | None = None
     name: str | None = None
@@ -133,9 +133,9 @@ class Filter(_Record):
     """Keep the rows with one of `values`, or from `low` to `high` inclusive. With `exclude`, keep all the others."""
 
     column: str
-    values: tuple[Value, ...] = ()
-    low: Value | None = None
-    high: Value | None = None
+    values: tuple[StepValue, ...] = ()
+    low: StepValue | None = None
+    high: StepValue | None = None
     exclude: bool = False
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ from regression.messages import RegressionError, quoted
 from regression.numerics.threads import in_threads
 from regression.reading.cells import PADDING, Cells, Grid, trimmed
 from regression.reading.formats.delimited import read_delimited
-from regression.reading.formats.files import Source, check_width, identify, load
+from regression.reading.formats.files import Readable, check_width, identify, load
 from regression.reading.formats.parquet import read_parquet
 from regression.reading.formats.workbooks import read_workbook
 from regression.reading.layout.rows import keep_cases
@@ -24,7 +24,7 @@ from regression.reading.table import ReadingNote, Table
 from regression.reading.values.columns import TypedColumn, read_column
 from regression.reading.values.conventions import Conventions, fraction_notes, stray_notes, summary_notes, units_of
 from regression.reading.values.dates import Dates
-from regression.reading.values.levels import Text, finish_text
+from regression.reading.values.levels import TextCells, finish_text
 from regression.reading.values.numbers import Numbers
 
 __all__ = ["parse", "prepare", "read_table"]
@@ -33,7 +33,7 @@ _THREADED_ROWS = 50_000
 _MOST_THREADS = 4  # each holds a column's working copies
 
 
-def read_table(source: Source, preparation: Preparation | None = None, **overrides: Any) -> Table:
+def read_table(source: Readable, preparation: Preparation | None = None, **overrides: Any) -> Table:
     """Read a path, bytes or binary file. `overrides` are Preparation options, such as `decimal=","`."""
     preparation = (preparation or Preparation()).changed(**overrides)
     grid = read_grid(load(source), preparation)  # as in parse(), but the file's bytes are freed before the typing
@@ -110,7 +110,7 @@ def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Tab
     grid.stored.clear()
     columns = _read_columns(grid, choices)
     conventions = Conventions(columns, choices, like)
-    levels = [column.content.levels for column in columns if isinstance(column.content, Text)]
+    levels = [column.content.levels for column in columns if isinstance(column.content, TextCells)]
     data: dict[str, Any] = {}
     notes = list(grid.notes)
     for column in columns:

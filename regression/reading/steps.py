@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regression.messages import RegressionError, listing, quoted, row_listing, unknown_name
-from regression.reading.preparation import Derived, Filter, Merge, Preparation, Value
+from regression.reading.preparation import Derived, Filter, Merge, Preparation, StepValue
 from regression.reading.table import Kind, ReadingNote, Table, count_levels, kind_of
 
 # Not from the calendar module, whose names follow the machine's locale.
@@ -130,7 +130,7 @@ def _previous(values: pd.Series, data: pd.DataFrame, derived: Derived) -> pd.Ser
     return values.shift().reindex(data.index)
 
 
-def _comparable(values: pd.Series, value: Value | None, *, end_of_day: bool = False) -> Any:
+def _comparable(values: pd.Series, value: StepValue | None, *, end_of_day: bool = False) -> Any:
     """`value` as a number or date, like `values`. As an upper limit, a date without a time includes that whole day."""
     kind = kind_of(values)
     try:

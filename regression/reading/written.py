@@ -23,7 +23,7 @@ def as_written(grid: Grid) -> pd.DataFrame:
     return pd.DataFrame(texts, pd.Index(grid.cells.rows, name="row")).set_axis(grid.headers, axis=1)
 
 
-def cell_text(value: object) -> str | None:
+def stored_cell_text(value: object) -> str | None:
     """A workbook's cell; None if it is empty."""
     if isinstance(value, float):
         return _number_text(value)
@@ -42,7 +42,7 @@ def _number_text(value: float) -> str:
 
 def _stored_text(values: Any) -> Any:
     if not isinstance(values, pa.ChunkedArray):
-        return pa.array(map(cell_text, values), pa.string())
+        return pa.array(map(stored_cell_text, values), pa.string())
     if pa.types.is_boolean(values.type):
         return pc.if_else(values, "True", "False")
     if pa.types.is_timestamp(values.type) or pa.types.is_duration(values.type):

@@ -15,7 +15,7 @@ from regression.ui import state
 from regression.ui.inbox import Binding
 
 Widget = Callable[..., Any]
-Options = Iterable[Any] | Mapping[Any, str]  # Values, or each value's label.
+Choices = Iterable[Any] | Mapping[Any, str]  # Values, or each value's label.
 
 _receipt: ContextVar[str] = ContextVar("receipt")
 
@@ -32,7 +32,8 @@ def group(name: str) -> Iterator[None]:
         with inbox.lock:
             if any(own.receipt == key and inbox.run in own.offers for own in inbox.bindings.values()):
                 st.session_state[key] = str(inbox.run)
-        st.text_input("Receipt", st.session_state.get(key, ""), key=key, label_visibility="collapsed")
+        number = st.session_state.get(key, "")
+        st.text_input("Receipt", number, placeholder=number, key=key, label_visibility="collapsed")
 
 
 def field(widget: Widget, *arguments: Any, key: str, value: Any, on_edit: Callable[[Any], object], **more: Any) -> None:
@@ -42,7 +43,7 @@ def field(widget: Widget, *arguments: Any, key: str, value: Any, on_edit: Callab
 
 
 def one_of(
-    label: str, options: Options, *, key: str, value: Any, on_edit: Callable[[Any], object], **more: Any
+    label: str, options: Choices, *, key: str, value: Any, on_edit: Callable[[Any], object], **more: Any
 ) -> None:
     labels = _labels(options)
 
@@ -58,7 +59,7 @@ def one_of(
 def some_of(
     widget: Widget,
     label: str,
-    options: Options,
+    options: Choices,
     *,
     key: str,
     value: Iterable[Any],
@@ -77,7 +78,7 @@ def some_of(
     widget(label, list(labels.values()), default=shown, key=key, **more)
 
 
-def _labels(options: Options) -> Mapping[Any, str]:
+def _labels(options: Choices) -> Mapping[Any, str]:
     return options if isinstance(options, Mapping) else {option: str(option) for option in options}
 
 

@@ -28,9 +28,9 @@ BRIEFLY = 2_000  # Milliseconds to wait for a control that an edit under way may
 
 # Whether a toggle was on is noted at the click itself, since the page may change just before it.
 WATCH = """
-document.addEventListener("click", event => {
+addEventListener("click", event => {
     const pill = event.target.closest('[data-testid="stButtonGroup"] button');
-    if (pill) (window.pills ??= []).push(pill.matches('[aria-pressed="true"]'));
+    if (pill && event.isTrusted) (window.pills ??= []).push(pill.matches('[aria-pressed="true"]'));
 }, true);
 addEventListener("popstate", () => { window.wentBackTo = location.href; });
 """

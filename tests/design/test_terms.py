@@ -326,5 +326,9 @@ def test_no_layer_above_design_knows_how_a_factor_is_made():
         is_import = isinstance(node, ast.ImportFrom) and node.module.startswith("regression.design.terms.")
         return is_import and node.module != "regression.design.terms.kind"
 
-    presenting = [f"present/{screen}" for screen in ("model", "diagnostics", "compare", "learn", "exports")]
-    assert places(["models", "analysis", *presenting], knows) == []
+    assert places(["models", "analysis", "present", "ui"], knows) == []
+
+
+def test_the_overlap_check_sees_every_column_of_a_term():
+    data = sample().assign(bent=lambda d: np.maximum(d.v - d.v.median(), 0) + d.z / 100)
+    assert rg.diagnose(rg.ols("y ~ hinge(v, 1) + bent", data))["collinearity"].verdict == "problem"

@@ -3,12 +3,13 @@
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from regression.design.columns import kind_of, numbers_of
+from regression.design.columns import numbers_of
 from regression.design.registry import Model
 from regression.design.response import Response
 from regression.messages import RegressionError
 from regression.models.family import Wording
 from regression.models.likelihood import LikelihoodFamily, LikelihoodFit
+from regression.reading.table import kind_of
 
 ENTRY = Model(__name__, "Poisson", "a count")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from regression.numerics.matrix import Block, ModelMatrix, Variable
+from regression.numerics.matrix import ModelMatrix, TermBlock, Variable
 from regression.numerics.newton import Start, minimise, warm_start
 from regression.numerics.objective import Objective, RowTerms
 from tests.data import close
@@ -27,7 +27,7 @@ def problem(n, levels=1):
     rng = np.random.default_rng(0)
     x, codes = rng.normal(size=n), rng.integers(0, levels, n)
     y = rng.gamma(4, np.exp(1 + 0.5 * x + codes / 10) / 4)
-    blocks = Block((0,), (), np.array(0)), Block((), (0,), 1 + np.arange(levels))
+    blocks = TermBlock((0,), (), np.array(0)), TermBlock((), (0,), 1 + np.arange(levels))
     matrix = ModelMatrix((Variable(x),), (codes,), blocks, 1 + levels, n, constant=np.append(0.0, np.ones(levels)))
     return Objective(matrix, y, Gamma()), np.column_stack([x, np.eye(levels)[codes]])
 

@@ -23,7 +23,7 @@ MUCH_WORSE, NO_WORSE, BETTER = 1.25, 1.05, 0.98
 MUCH_SMALLER = 0.75  # A fault's size, as a share of what it was.
 
 
-class Errors(NamedTuple):
+class HeldOutErrors(NamedTuple):
     """On held-out rows."""
 
     before: float
@@ -35,7 +35,7 @@ class Trial:
     remedy: Edit
     after: Check  # The same check, once the remedy is applied.
     problems: int  # Left in all.
-    errors: Errors
+    errors: HeldOutErrors
     on_fewer_rows: bool  # Tried on a sample, or without the wild rows.
 
 
@@ -106,16 +106,16 @@ def _tried(fit: Fit, positions: Array, worry: str, remedy: Edit) -> Trial | None
     return Trial(remedy, checks.get(worry, Check(verdict="ok")), problems, errors, data is not design.data)
 
 
-def _errors(before: Fit, after: Fit, remedy: Edit) -> Errors:
+def _errors(before: Fit, after: Fit, remedy: Edit) -> HeldOutErrors:
     if remedy.kind == "errors":  # The predictions stay as they are.
         [error] = held_out_errors([before])
-        return Errors(error, error)
+        return HeldOutErrors(error, error)
     if remedy.kind in ("exclude", "model"):  # The two cannot share their folds.
         [error_before], [error_after] = held_out_errors([before]), held_out_errors([after])
     else:
         error_before, error_after = held_out_errors([before, after])
     # Another family's score is put on this one's scale.
-    return Errors(error_before, error_after ** (before.family.score.power / after.family.score.power))
+    return HeldOutErrors(error_before, error_after ** (before.family.score.power / after.family.score.power))
 
 
 def _helps(before: Check, trial: Trial, judged_by_error: bool) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 from regression.analysis.plans.plan import Plan, Settings
 from regression.analysis.search.leakage import usual_time
 from regression.design import edits
-from regression.design.columns import Levels
+from regression.design.columns import Levels, level_called
 from regression.design.design import build_design
 from regression.design.spec import Factor, ModelSpec
 from regression.messages import Note, RegressionError, listing
@@ -61,10 +61,6 @@ def with_usable_baselines(spec: ModelSpec, data: pd.DataFrame, notes: list[Note]
             spec = edits.with_baseline(spec, column, commonest)
             notes.append(Note(f"No row used has “{baseline}” in “{column}”, so the baseline is now “{commonest}”."))
     return spec
-
-
-def level_called(name: str, levels: tuple[str, ...]) -> str | None:
-    return next((own for own in (name, name.removesuffix(".0")) if own in levels), None)
 
 
 def _rows_and_levels(spec: ModelSpec) -> object:

@@ -13,14 +13,6 @@ from regression.numerics.arrays import Array
 from regression.reading.table import count_levels
 
 
-class UnknownBaselineError(RegressionError):
-    def __init__(self, column: str, baseline: str, levels: tuple[str, ...]) -> None:
-        super().__init__(
-            f"The baseline of “{column}” is not in the rows used. {unknown_name('level', baseline, levels)}"
-        )
-        self.column = column
-
-
 class Categories(TermKind):
     name = "C"
 
@@ -58,5 +50,6 @@ def _baseline_place(column: str, baseline: str | None, names: tuple[str, ...]) -
     if baseline is None:
         return 0
     if (level := level_called(baseline, names)) is None:
-        raise UnknownBaselineError(column, baseline, names)
+        advice = unknown_name("level", baseline, names)
+        raise RegressionError(f"The baseline of “{column}” is not in the rows used. {advice}")
     return names.index(level)

@@ -41,7 +41,7 @@ def contender(own: Contender) -> list[Block]:
     return [Text(f"{name}: {own.spec.formula}{options}"), Text(about, "caption")]
 
 
-def side_by_side(lineup: Lineup) -> list[Block]:
+def lineup_tables(lineup: Lineup) -> list[Block]:
     blocks: list[Block] = [own_rows_table(lineup.on_own_rows)] if lineup.on_own_rows else []
     if comparison := lineup.comparison:
         blocks += [Text(tables.comparison_text(comparison)), tables.side_by_side_table(comparison)]

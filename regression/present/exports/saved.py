@@ -15,7 +15,7 @@ FORMAT, VERSION = "regression-workbench-analysis", 2
 MOST_BYTES = 20_000_000
 
 Record = TypeVar("Record")
-Entry = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def from_json(content: bytes) -> SavedAnalysis:
         raise RegressionError(f"This saved analysis is damaged: {error}") from error
 
 
-def _from_version_1(document: Entry) -> Entry:
+def _from_version_1(document: JsonObject) -> JsonObject:
     """Its pins were bare models, numbered by their place, on the rows of the main one. It had no settings."""
     preparation = _preparation(document["preparation"])
     specs = enumerate(map(_spec, document["pinned"]), start=1)
@@ -72,7 +72,7 @@ def _from_version_1(document: Entry) -> Entry:
     return {**document, "pinned": pins, "settings": {}}
 
 
-def _analysis(document: Entry) -> SavedAnalysis:
+def _analysis(document: JsonObject) -> SavedAnalysis:
     pins = tuple(_pin(entry) for entry in document["pinned"])
     if len({pin.number for pin in pins}) < len(pins):
         raise ValueError("two pinned models have the same number.")
@@ -85,30 +85,30 @@ def _analysis(document: Entry) -> SavedAnalysis:
     return SavedAnalysis(str(document["data"]["name"]), str(document["data"]["sha256"]), plan)
 
 
-def _choices(record: Preparation | Settings) -> Entry:
+def _choices(record: Preparation | Settings) -> JsonObject:
     """The fields that differ from their defaults."""
     usual = asdict(type(record)())
     return {name: value for name, value in asdict(record).items() if value != usual[name]}
 
 
-def _model_entry(spec: ModelSpec) -> Entry:
+def _model_entry(spec: ModelSpec) -> JsonObject:
     return {"formula": spec.formula, **spec.options}
 
 
-def _pin_entry(pin: Pin) -> Entry:
+def _pin_entry(pin: Pin) -> JsonObject:
     return {"number": pin.number, "model": _model_entry(pin.spec), "steps": _choices(pin.steps)}
 
 
-def _preparation(entry: Entry) -> Preparation:
+def _preparation(entry: JsonObject) -> Preparation:
     return _checked(Preparation().changed(**entry))
 
 
-def _spec(entry: Entry) -> ModelSpec:
+def _spec(entry: JsonObject) -> ModelSpec:
     options = dict(entry)
     return _checked(parse_formula(options.pop("formula"), None, **options))
 
 
-def _pin(entry: Entry) -> Pin:
+def _pin(entry: JsonObject) -> Pin:
     return _checked(Pin(entry["number"], _spec(entry["model"]), _preparation(entry["steps"])))
 
 

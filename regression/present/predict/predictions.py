@@ -21,15 +21,15 @@ ON_EACH_ROW = ("percent_scale",)  # Codes of the warnings that a prediction can 
 def prediction_text(fit: Fit, predicted: pd.Series) -> tuple[str, list[str]]:
     """A headline and its explanations, for one row of predict(original_units=True)."""
     name, level = fit.spec.response.column, words.level_text(fit.spec.level)
-    is_chance, transform = fit.family.predicts_chances, fit.spec.response.transform
+    is_chance, response = fit.family.predicts_chances, fit.spec.response
     digits = max(3, words.digits_for(predicted.prediction, (predicted.conf_high - predicted.conf_low) / 2))
 
     def shown(column: str) -> str:
         return words.percent(predicted[column]) if is_chance else words.number(predicted[column], digits)
 
     headline, lines = f"Predicted {words.outcome_name(fit.design)}: {shown('prediction')}", []
-    if transform:
-        lines.append(f"This is a median: half of such cases should be above it. The model is of {transform}({name}).")
+    if response.is_transformed:
+        lines.append(f"This is a median: half of such cases should be above it. The model is of {response.text()}.")
     if isnan(predicted.conf_low):
         return headline, lines
     if "pred_low" in predicted:
@@ -37,7 +37,7 @@ def prediction_text(fit: Fit, predicted: pd.Series) -> tuple[str, list[str]]:
             f"One such case should have {name} between {shown('pred_low')} and {shown('pred_high')}, "
             f"{level} of the time (prediction interval)."
         )
-    what = "share" if is_chance else "median" if transform else "average"
+    what = "share" if is_chance else "median" if response.is_transformed else "average"
     lines.append(
         f"The {what} among many such cases is likely between {shown('conf_low')} and {shown('conf_high')} "
         f"({level} confidence interval)."
@@ -77,18 +77,23 @@ def scored_rows(
         predicted.loc[about, "note"] = (predicted.note[about] + f" {warning}").str.strip()
     missing, noted = predicted.prediction.isna(), predicted.note != ""
     level, name = words.level_text(fit.spec.level), words.outcome_name(fit.design)
-    titles = {"prediction": f"Predicted {'median ' * bool(fit.spec.response.transform)}{name}", "note": "Note"}
+    what = f"median {name}" if fit.spec.response.is_transformed else name
+    titles = {"prediction": f"Predicted {what}", "note": "Note"}
     for prefix, kind in (("conf", "confidence"), ("pred", "prediction")):
         titles |= {f"{prefix}_{side}": f"{level} {kind} {side}" for side in ("low", "high")}
     if cutoff is not None:
         classes = (predicted.prediction >= cutoff).map({True: fit.design.event, False: f"not {fit.design.event}"})
         predicted.insert(1, f"Class at cut-off {cutoff:g}", classes.mask(missing))
-    summary = f"{int((~missing).sum()):,} of {counted(len(cases), 'row')} got a prediction."
-    if noted.any():
-        summary += f" The Note column says why {missing.sum():,} did not" if missing.any() else " The Note column"
-        flagged = int((noted & ~missing).sum())
-        summary += f"{', and' * bool(missing.any())} flags {flagged:,} to treat with care." if flagged else "."
+    summary = _summary(len(cases), int(missing.sum()), int((noted & ~missing).sum()))
     return side_by_side(original, predicted.rename(columns=titles)), summary
+
+
+def _summary(rows: int, unscored: int, flagged: int) -> str:
+    scored = f"{rows - unscored:,} of {counted(rows, 'row')} got a prediction."
+    told = [f"says why {unscored:,} did not"] if unscored else []
+    if flagged:
+        told.append(f"flags {flagged:,} to treat with care")
+    return f"{scored} The Note column {', and '.join(told)}." if told else scored
 
 
 def side_by_side(original: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:

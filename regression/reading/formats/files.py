@@ -12,7 +12,7 @@ from regression.messages import RegressionError
 MAX_BYTES = 1 << 30
 MAX_COLUMNS = 10_000
 
-Source = str | PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+Readable = str | PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
 _SAVE_AS = "Save the table as CSV or as an Excel workbook, and open that."
 _UNPACK = "Unpack it, and open the CSV file or workbook inside."
@@ -32,7 +32,7 @@ _NOT_TABLES = [
 ]
 
 
-def load(source: Source) -> bytes:
+def load(source: Readable) -> bytes:
     if isinstance(source, str | PathLike):
         try:
             check_size(Path(source).stat().st_size)

@@ -22,7 +22,7 @@ from regression.reading.layout.header import HEAD_ROWS, find_layout, trimmed_row
 from regression.reading.preparation import Preparation
 from regression.reading.table import offer
 from regression.reading.values.kinds import is_value
-from regression.reading.written import cell_text
+from regression.reading.written import stored_cell_text
 
 _LARGE_WORKBOOK = 1 << 20  # bytes; beyond that, finding out which sheets are empty takes too long
 _CELL_BYTES = 8
@@ -96,4 +96,4 @@ def _column(values: Sequence[Any]) -> pa.ChunkedArray:
 
 
 def _written(value: object) -> str | None:
-    return unambiguous(value) if isinstance(value, float) else cell_text(value)
+    return unambiguous(value) if isinstance(value, float) else stored_cell_text(value)

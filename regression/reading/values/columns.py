@@ -14,7 +14,7 @@ from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
 from regression.reading.values.dates import Dates, dates_from_numbers, read_dates
 from regression.reading.values.kinds import cell_kind
-from regression.reading.values.levels import Text, read_text
+from regression.reading.values.levels import TextCells, read_text
 from regression.reading.values.numbers import Numbers, read_numbers, spelling
 from regression.reading.values.plain import plain_dates, plain_numbers
 from regression.reading.values.shapes import group_by_shape, shape_of
@@ -38,7 +38,7 @@ _SMALLEST_YYYYMMDD = 1e7
 @dataclass(frozen=True)
 class TypedColumn:
     name: str
-    content: Numbers | Dates | Text
+    content: Numbers | Dates | TextCells
     note: ReadingNote | None = None
     examples: tuple[str, ...] = ()  # of the cells that do not fit the type
     totals: tuple[int, ...] = ()  # positions of cells such as "2020 Total" among numbers
@@ -48,7 +48,7 @@ def read_column(name: str, cells: pa.ChunkedArray, preparation: Preparation) -> 
     if not pa.types.is_dictionary(cells.type):
         return _read_values(name, cells, preparation)
     column = _read_values(name, cells.cast(pa.string()), preparation)
-    if not isinstance(column.content, Text):
+    if not isinstance(column.content, TextCells):
         return column
     order = dict.fromkeys(level for chunk in cells.chunks for level in chunk.dictionary.to_pylist())
     return replace(column, content=replace(column.content, order=tuple(order)))

@@ -26,7 +26,7 @@ _LONGEST_SPECIAL = 30  # bytes of a marker, an error or a total's label
 
 
 @dataclass(frozen=True)
-class Text:
+class TextCells:
     levels: pa.StringArray  # trimmed, so not yet distinct
     codes: np.ndarray | None  # None if `levels` has a row for each cell
     order: tuple[str, ...] = ()  # of the levels, where the file stores one
@@ -37,14 +37,14 @@ class Text:
         return found if self.codes is None else found[self.codes]
 
 
-def read_text(column: pa.ChunkedArray, sample: list[str]) -> Text:
+def read_text(column: pa.ChunkedArray, sample: list[str]) -> TextCells:
     cells = column.fill_null("").combine_chunks()
     if len(cells) > _LONG_COLUMN and len(set(sample)) == len(sample):
         probe = cells.take(np.linspace(0, len(cells) - 1, MOST_COMPARED, dtype=np.intp))
         if len(probe.unique()) > _ALL_DISTINCT * len(probe):
-            return Text(_tidy(cells), None)
+            return TextCells(_tidy(cells), None)
     encoded = cells.dictionary_encode()
-    return Text(_tidy(encoded.dictionary), encoded.indices.to_numpy())
+    return TextCells(_tidy(encoded.dictionary), encoded.indices.to_numpy())
 
 
 def _tidy(levels: pa.StringArray) -> pa.StringArray:
@@ -60,7 +60,7 @@ def _matching(levels: pa.StringArray, pattern: str) -> list[str]:
 
 def finish_text(
     name: str,
-    text: Text,
+    text: TextCells,
     rows: np.ndarray,
     file_markers: set[str],
     file_levels: list[pa.StringArray],
@@ -109,7 +109,9 @@ def _totals_note(name: str, totals: list[str], rows: np.ndarray) -> ReadingNote:
     return offer(text, "Filter them out", code="kept_totals", columns=(name,), rows=rows, warning=True, filters=[rule])
 
 
-def _marker_notes(name: str, text: Text, rows: np.ndarray, markers: list[str], missing: list[str]) -> list[ReadingNote]:
+def _marker_notes(
+    name: str, text: TextCells, rows: np.ndarray, markers: list[str], missing: list[str]
+) -> list[ReadingNote]:
     note = partial(offer, columns=(name,), warning=True)
     notes = []
     if missing:

@@ -22,7 +22,7 @@ def show(analysis: Analysis, time: TimeChoice) -> None:
         lineup = lineup_of(analysis, state.plan().pins, time)
     for contender in lineup.contenders:
         _line(contender)
-    if tables := answer.side_by_side(lineup):
+    if tables := answer.lineup_tables(lineup):
         blocks.draw(tables, "pins")
     else:
         step = "Now change" if all(own.pin for own in lineup.contenders) else "Pin this model, change"

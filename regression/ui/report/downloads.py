@@ -90,7 +90,7 @@ def _report(analysis: Analysis, pins: tuple[Pin, ...], options: Options) -> Repo
         lineup = lineup_of(analysis, pins, options.time)
         others = [
             *(block for own in lineup.contenders for block in answer.contender(own)),
-            *answer.side_by_side(lineup),
+            *answer.lineup_tables(lineup),
         ]
     checks = analysis.get(diagnose, fit)
     return build_report(data.source.name, data.table, data.preparation, fit, checks, verdict, others)

@@ -5,7 +5,7 @@ document.cookie = `${COOKIE}; path=/; max-age=${365 * 24 * 3600}; SameSite=Stric
 // A double click is one click. Its second half would land on whichever button had moved under the pointer.
 function ignoreSecondClick(event) {
   if (event.detail > 1 && event.target.closest(".stButton") && !event.target.closest(".st-key-undo")) {
-    event.stopPropagation();
+    event.stopImmediatePropagation();
   }
 }
 
@@ -25,6 +25,20 @@ function holdOnToButton(press) {
   document.addEventListener("pointerup", () => over.abort(), options);
 }
 
+// The page takes a moment to put the app's new values into the widgets. A toggle clicked just then would send its
+// group's old selection under the new receipt. The receipt's placeholder changes as that moment starts.
+async function waitForNewValues(click) {
+  const button = click.target.closest('[data-testid="stSidebar"] button');
+  const receipt = document.querySelector(".st-key-receipt-sidebar input");
+  const isUnderWay = () => receipt.placeholder !== receipt.value;
+  if (!button || !receipt || !click.isTrusted || !isUnderWay()) return;
+  click.stopImmediatePropagation();
+  button.dispatchEvent(new PointerEvent("pointercancel", { bubbles: true })); // Or a toggle clicks itself later.
+  const [seen, deadline] = [button.ariaPressed, performance.now() + 1000];
+  while (isUnderWay() && performance.now() < deadline) await new Promise((next) => setTimeout(next));
+  if (button.ariaPressed === seen) button.click();
+}
+
 // After a long sleep the session is a new one, which knows no widget until it has run. It would miss the first click.
 function runOnReconnecting() {
   const app = document.querySelector("[data-test-connection-state]");
@@ -37,6 +51,7 @@ function runOnReconnecting() {
 if (!window.isWatched) {
   window.isWatched = true;
   document.addEventListener("click", ignoreSecondClick, { capture: true });
+  document.addEventListener("click", waitForNewValues, { capture: true });
   document.addEventListener("pointerdown", holdOnToButton, { capture: true });
   runOnReconnecting();
 }

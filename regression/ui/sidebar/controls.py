@@ -6,9 +6,8 @@ from itertools import combinations
 import pandas as pd
 import streamlit as st
 
-from regression.analysis.plans.following import level_called
 from regression.design import edits
-from regression.design.columns import column_in
+from regression.design.columns import column_in, level_called
 from regression.design.response import default_event, outcomes_of
 from regression.design.spec import MOST_COEFFICIENTS, ModelSpec
 from regression.messages import RegressionError, counted, unknown_name
@@ -21,7 +20,7 @@ from regression.ui.visit.closing import close_file
 
 MOST_FOR_PAIRS, MOST_FOR_TRIPLES = 40, 8
 
-Group = tuple[str, ...]
+Interaction = tuple[str, ...]
 
 
 def sidebar() -> None:
@@ -112,7 +111,7 @@ def _interactions(spec: ModelSpec) -> None:
     )
 
 
-def _choose_interactions(added: list[Group], removed: list[Group]) -> None:
+def _choose_interactions(added: list[Interaction], removed: list[Interaction]) -> None:
     def change(spec: ModelSpec) -> ModelSpec:
         for group in removed:
             spec = edits.without_interaction(spec, group)

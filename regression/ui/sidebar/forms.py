@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from regression.analysis.plans.following import level_called, levels_in_use, plain_model
+from regression.analysis.plans.following import levels_in_use, plain_model
 from regression.design import edits
-from regression.design.columns import Levels
+from regression.design.columns import Levels, level_called
 from regression.design.spec import ModelSpec
 from regression.design.toggles import DUMMIES, LOG, SQUARED, Toggle
 from regression.reading.table import kind_of

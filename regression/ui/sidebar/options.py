@@ -1,13 +1,12 @@
 """The sidebar's folded options: scale, intercept, confidence level, errors and weights."""
 
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from regression.design import edits
-from regression.design.spec import Factor, ModelSpec, Transform
+from regression.design.spec import ModelSpec
 from regression.design.toggles import CENTRED, SQUARE_ROOT, Toggle
 from regression.models.family import families
 from regression.present.words import level_text
@@ -34,7 +33,7 @@ def model_options(data: Data, spec: ModelSpec) -> None:
         if len(models := data.of_frame(_models_for, spec.response.column, spec.model)) > 1:
             bound.one_of("Kind of model", models, key="option model", value=spec.model, on_edit=_choose_model)
         if spec.takes("transform"):
-            scale = spec.response.transform
+            scale = spec.response.kind.name
             bound.one_of("Model the response", _SCALES, key="response scale", value=scale, on_edit=_choose_scale)
         _tick("Include an intercept", spec, "intercept")
         levels = {level: level_text(level) for level in sorted({*USUAL_LEVELS, spec.level})}
@@ -47,8 +46,8 @@ def _choose_model(model: str) -> None:
     editing.change_model(lambda spec: edits.with_model(spec, model))
 
 
-def _choose_scale(scale: Transform) -> None:
-    editing.change_model(lambda spec: replace(spec, response=Factor(spec.response.column, scale)))
+def _choose_scale(scale: str) -> None:
+    editing.change_model(lambda spec: edits.with_response_scale(spec, scale))
 
 
 def _set(name: str, value: object, **also: object) -> None:
@@ -59,7 +58,7 @@ def _tick(label: str, spec: ModelSpec, name: str) -> None:
     bound.field(st.checkbox, label, key=f"option {name}", value=getattr(spec, name), on_edit=partial(_set, name))
 
 
-def _choice(label: str, spec: ModelSpec, name: str, options: bound.Options, **also: object) -> None:
+def _choice(label: str, spec: ModelSpec, name: str, options: bound.Choices, **also: object) -> None:
     """For one field of the spec. `also` has the other fields that a change resets."""
     bound.one_of(label, options, key=f"option {name}", value=getattr(spec, name), on_edit=partial(_set, name, **also))
 

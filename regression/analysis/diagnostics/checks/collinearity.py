@@ -14,7 +14,7 @@ from regression.design.edit import Edit
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 from regression.numerics.cross_products import cross_products
-from regression.numerics.matrix import Block
+from regression.numerics.matrix import TermBlock
 
 CAUTION, PROBLEM = 5, 10
 MOST_PARTNERS = 4
@@ -94,9 +94,9 @@ def _inflated(fit: Fit, mains: dict[str, CodedTerm]) -> Collinearity:
 def _correlations(fit: Fit, mains: dict[str, CodedTerm]) -> tuple[Array, dict[str, slice]]:
     """Of the main effects' columns, and where each predictor's lie among them."""
     design, matrix = fit.design, fit.design.matrix
-    starts = {term.columns.start for term in mains.values()}
-    blocks = [block for block in matrix.blocks if block.filled.min() in starts]
-    matrix = replace(matrix, blocks=(*blocks, Block((), (), np.array(matrix.p))), p=matrix.p + 1)
+    wanted = {column for term in mains.values() for column in term.columns}
+    blocks = [block for block in matrix.blocks if block.filled.min() in wanted]
+    matrix = replace(matrix, blocks=(*blocks, TermBlock((), (), np.array(matrix.p))), p=matrix.p + 1)
     roots = None if design.weights is None else np.sqrt(design.weights / design.weights.max())
     gram = cross_products(matrix, None if roots is None else lambda chunk: roots[chunk.span])
     sums, total_weight = gram[-1], gram[-1, -1]  # The last column is the constant.

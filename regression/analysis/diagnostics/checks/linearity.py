@@ -36,7 +36,7 @@ LEAST_SPREAD = 1e-6  # Of mended residuals: what a perfect curve leaves is round
 MOST_DRIFT = 0.9
 LEAST_LEFT = 1e-14  # As a share of the misfit: a perfect curve still leaves rounding.
 
-Kind = Literal["intercept", "curve", "categories", "interaction", "scale"]
+MissingKind = Literal["intercept", "curve", "categories", "interaction", "scale"]
 # A simpler account wins unless another removes clearly more.
 _PREFERENCE = {"intercept": 1.5, "curve": 1.0, "interaction": 1.0, "categories": 0.7, "scale": 0.7}
 
@@ -45,7 +45,7 @@ _PREFERENCE = {"intercept": 1.5, "curve": 1.0, "interaction": 1.0, "categories":
 class Missing:
     """Something that the model lacks. "scale" is a curve along the fitted values, as when effects multiply."""
 
-    kind: Kind
+    kind: MissingKind
     columns: tuple[str, ...]
     df: int = 0
     statistic: float = 0.0  # F, or the score test's chi-squared where the spread is not estimated.

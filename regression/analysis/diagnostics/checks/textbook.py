@@ -10,7 +10,7 @@ from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import least_squares
-from regression.numerics.matrix import Block, Variable
+from regression.numerics.matrix import TermBlock, Variable
 
 LEAST_VARIANCE = 1e-20  # Of the squared residuals: below it they are all equal, but for rounding.
 
@@ -34,7 +34,7 @@ def _breusch_pagan(fit: Fit, residuals: Array) -> tuple[float, float, float]:
     """Koenker's form: n R² from regressing the squared residuals on the model's columns and a constant."""
     matrix = fit.design.matrix
     if not fit.has_constant:
-        matrix = replace(matrix, blocks=(*matrix.blocks, Block((), (), np.array(matrix.p))), p=matrix.p + 1)
+        matrix = replace(matrix, blocks=(*matrix.blocks, TermBlock((), (), np.array(matrix.p))), p=matrix.p + 1)
     solved = least_squares(matrix, Variable(matrix.on_input_rows(residuals**2)))
     is_even = solved.centred_tss <= LEAST_VARIANCE * len(residuals)
     statistic = 0.0 if is_even else max(len(residuals) * (1 - solved.rss / solved.centred_tss), 0.0)
