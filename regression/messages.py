@@ -19,7 +19,7 @@ class Note:
     _: KW_ONLY
     code: str = ""  # the kind of note, so that no program has to search its text
     columns: tuple[str, ...] = ()  # empty if it is about no column in particular
-    rows: Collection[int] = field(default=(), hash=False, repr=False)  # as a spreadsheet counts
+    rows: Collection[int] = field(default=(), compare=False, repr=False)  # as a spreadsheet counts
 
     def __str__(self) -> str:
         return self.text

@@ -131,7 +131,12 @@ def _resolved(factor: Factor, kind: Kind) -> Factor:
 
 def _single_level_notes(levels: dict[str, Levels]) -> list[Note]:
     return [
-        Note(f"“{name}” is “{own.names[0]}” in every row used, so it cannot explain anything.", warning=True)
+        Note(
+            f"“{name}” is “{own.names[0]}” in every row used, so it cannot explain anything.",
+            warning=True,
+            code="one_level",
+            columns=(name,),
+        )
         for name, own in levels.items()
         if len(own.names) == 1
     ]

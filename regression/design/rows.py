@@ -35,8 +35,9 @@ def choose_rows(
             lacking, reason = np.union1d(lacking, np.flatnonzero(weights == 0)), "zero or missing"
         if len(lacking):
             left_out[name] = lacking
-            where = row_listing(index[lacking])
-            notes.append(Note(f"Left out {counted(len(lacking), 'row')} where “{name}” is {reason}: {where}."))
+            labels = index[lacking]
+            text = f"Left out {counted(len(labels), 'row')} where “{name}” is {reason}: {row_listing(labels)}."
+            notes.append(Note(text, code="missing", columns=(name,), rows=labels))
 
     used = np.ones(len(index), dtype=bool)
     for lacking in left_out.values():

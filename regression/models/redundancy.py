@@ -3,6 +3,7 @@
 import numpy as np
 
 from regression.design.design import Design
+from regression.design.spec import columns_of
 from regression.messages import Note, listing
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import Span
@@ -30,5 +31,6 @@ def redundancy_notes(design: Design, span: Span) -> list[Note]:
             cause = "has no rows, or adds nothing to the other levels" if term.chosen else "never varies"
         names = listing(redundant)
         subject = f"{names} is redundant: it" if len(redundant) == 1 else f"{names} are redundant: each"
-        notes.append(Note(f"{subject} {cause}, so it gets no coefficient.", warning=True))
+        text = f"{subject} {cause}, so it gets no coefficient."
+        notes.append(Note(text, warning=True, code="redundant", columns=columns_of(term.factors)))
     return notes

@@ -28,7 +28,7 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
         df, correction = count - 1, count / max(count - 1, 1) * (n - 1) / df
         if 1 < count < FEW_CLUSTERS:
             text = f"“{spec.cluster}” has only {count} clusters. With under {FEW_CLUSTERS}, intervals run too narrow."
-            notes.append(Note(text, warning=True))
+            notes.append(Note(text, warning=True, code="few_clusters", columns=(spec.cluster,)))
     elif spec.errors == "HC3":
         room = room_beside(Projection(matrix, span.root, weights).leverages(), unjudged=np.inf)
         scores, correction = scores / room, 1.0

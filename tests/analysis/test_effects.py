@@ -65,9 +65,9 @@ def test_importance_is_the_fit_lost_without_all_of_a_predictors_terms(errors):
 
 
 def test_roc_never_descends_and_counts_ties_half():
-    curve = roc(rg.logit("y ~ group", B).probabilities, B.y.to_numpy())
+    curve = roc(rg.logit("y ~ group", B).fitted, B.y.to_numpy())
     assert (curve.auc, curve.events.tolist(), curve.non_events.tolist()) == (0.75, [0, 3, 4], [0, 1, 4])
     fit = rg.logit("event ~ C(count) + h", sample())
-    close(roc(fit.probabilities, fit.design.y).auc, roc_auc_score(fit.design.y, fit.probabilities))
-    groups = calibration(fit.probabilities, fit.design.y, 0.95)
+    close(roc(fit.fitted, fit.design.y).auc, roc_auc_score(fit.design.y, fit.fitted))
+    groups = calibration(fit.fitted, fit.design.y, 0.95)
     close(groups.rows @ groups[["predicted", "observed"]], [fit.statistics.events] * 2)

@@ -111,3 +111,18 @@ def test_the_only_download_of_a_scored_file_is_whole_and_as_written(visitor, boo
     expect(visitor.main.get_by_role("button", name="Download")).to_have_count(1)
     scored = pd.read_csv(visitor.download("Download with predictions", tmp_path), dtype=str)
     assert scored[["phone", "X"]].equals(pd.read_csv(tmp_path / "new.csv", dtype=str))
+
+
+def test_the_report_has_every_warning_that_the_pages_show(visitor, tmp_path):
+    data = sample(n=120).round(2).assign(day=pd.date_range("2024-01-01", periods=120), id=range(120))
+    data = data.assign(z=data.z.mask(data.index % 5 == 0), g=data.g.mask(data.index == 50, "Total"))
+    data.to_csv(tmp_path / "messy.csv", index=False)
+    visitor.open("/compare?model=y~day%2Bz%2Bid").upload(tmp_path / "messy.csv").choose("Test on", "random folds")
+    alerts = visitor.main.get_by_test_id("stAlert")
+    shown = {*alerts.all_inner_texts(), *visitor.go("Model").main.get_by_test_id("stAlert").all_inner_texts()}
+    report = visitor.context.new_page()
+    report.goto(visitor.go("Report").download("HTML", tmp_path).as_uri())
+    warnings = report.locator(".warning").all_inner_texts()
+    assert {text.replace("\u2060", "").strip() for text in shown} <= set(warnings)
+    assert "may be totals" in warnings[0]
+    assert all(part in " ".join(warnings) for part in ("Random folds", "looks like an ID", "drops 24 rows"))

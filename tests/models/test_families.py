@@ -23,7 +23,7 @@ from regression.models.fitting import fit_model
 from regression.present import words
 from regression.present.compare import findings as contest_words
 from regression.present.compare import plots as contest_plots
-from regression.present.compare.tables import comparison_tables
+from regression.present.compare.tables import side_by_side_table
 from regression.present.diagnostics import tables as check_tables
 from regression.present.diagnostics.plots import check_figure
 from regression.present.model import tables
@@ -119,7 +119,7 @@ def test_term_tests_and_nested_tests_are_the_change_in_deviance(model):
     close(comparison.tests.statistic, [expected])
     assert comparison.tests.test.item() == larger.family.classical_test
     assert np.isfinite(comparison.statistics).all(axis=None)
-    assert f"Held-out error ({larger.family.score.name})" in comparison_tables(comparison)[1].html()
+    assert f"Held-out error ({larger.family.score.name})" in side_by_side_table(comparison).html()
 
 
 def test_marginal_effects_are_changes_in_the_average_prediction(model):
@@ -179,7 +179,7 @@ def test_the_contest_scores_by_the_family(model):
     rows = contest.predictions
     close(contest.scores.iloc[0, 0], np.mean((rows.regression - rows.actual) ** 2) ** score.power)
     assert contest.scores.iloc[0, 0] < contest.scores.iloc[2, 0]
-    assert f"KNN's error ({score.name})" in contest_words.verdict_text(contest)
+    assert f"KNN's error ({score.name})" in contest_words.evidence(contest)
     assert contest_plots.predicted_plot(contest, "knn").data
 
 

@@ -16,13 +16,15 @@ BEYOND_CHANCE = 3  # In standard errors.
 
 def predictor_cautions(data: pd.DataFrame, response: str, predictors: tuple[str, ...]) -> list[Note]:
     """Needs no fit, since such a predictor often prevents one."""
-    texts = []
+    notes = []
     for name in predictors:
         if is_copy(column_in(data, name), column_in(data, response)):
-            texts.append(f"“{name}” is a copy of the response “{response}”, so a perfect fit tells you nothing.")
+            text = f"“{name}” is a copy of the response “{response}”, so a perfect fit tells you nothing."
+            notes.append(Note(text, warning=True, code="copy_of_response", columns=(name,)))
         elif is_identifier(column_in(data, name)):
-            texts.append(f"“{name}” looks like an ID: it names rows and measures nothing. Remove it as a predictor.")
-    return [Note(text, warning=True) for text in texts]
+            text = f"“{name}” looks like an ID: it names rows and measures nothing. Remove it as a predictor."
+            notes.append(Note(text, warning=True, code="identifier", columns=(name,)))
+    return notes
 
 
 def blank_cautions(design: Design) -> list[Note]:
@@ -36,7 +38,8 @@ def blank_cautions(design: Design) -> list[Note]:
         share, difference = len(lost) / (len(lost) + design.n), _difference(design, lost)
         if share >= MANY_ROWS or difference:
             text = f"Using “{column}” drops {counted(len(lost), 'row')} ({share:.0%}) where it is blank.{difference}"
-            notes.append(Note(text, warning=True))
+            rows = design.data.index[lost]
+            notes.append(Note(text, warning=True, code="costly_blanks", columns=(column,), rows=rows))
     return notes
 
 

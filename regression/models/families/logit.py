@@ -50,11 +50,6 @@ class LogitFit(LikelihoodFit):
     def odds_ratios(self) -> pd.DataFrame:
         return as_ratios(self.coefficients).rename(columns={"estimate": "odds_ratio"})
 
-    @property
-    def probabilities(self) -> Array:
-        """On the rows used."""
-        return self.fitted
-
 
 class Logit(LikelihoodFamily[LogitFit]):
     name = "logit"

@@ -30,10 +30,6 @@ _ADVICE = {
 }
 
 
-def verdict_text(result: Contest) -> str:
-    return f"{headline(result)} {evidence(result)}"
-
-
 def headline(result: Contest) -> str:
     return _HEADLINES[result.verdict]
 

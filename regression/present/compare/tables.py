@@ -6,7 +6,6 @@ import pandas as pd
 from regression.analysis.compare.comparison import Comparison
 from regression.present import words
 from regression.present.compare.findings import split_text
-from regression.present.model.tables import errors_text
 from regression.present.tables import Format, ResultTable
 
 _STATISTICS = {
@@ -18,17 +17,6 @@ _STATISTICS = {
     "bic": "BIC",
     "n": "Rows",
 }
-
-
-def comparison_tables(comparison: Comparison) -> list[ResultTable]:
-    """The formulas, the models as columns, and the tests if any pair is nested."""
-    tests = [tests_table(comparison)] if len(comparison.tests) else []
-    return [formulas_table(comparison), side_by_side_table(comparison), *tests]
-
-
-def formulas_table(comparison: Comparison) -> ResultTable:
-    rows = [(name, fit.formula, errors_text(fit)) for name, fit in comparison.fits.items()]
-    return ResultTable("Models", pd.DataFrame(rows, columns=["Model", "Formula", "Options"]))
 
 
 def side_by_side_table(comparison: Comparison) -> ResultTable:
