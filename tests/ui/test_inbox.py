@@ -1,9 +1,10 @@
+import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from regression.ui.cache import MOST_RESULTS, Memo
+from regression.ui import cache
 from regression.ui.inbox import Binding, Inbox
 
 
@@ -55,7 +56,8 @@ class SlowKey(int):
         return int(self) == int(other)
 
 
-def test_downloads_can_share_a_memo_with_the_page():
-    memo, keys = Memo(), [SlowKey(turn // 8 % (2 * MOST_RESULTS)) for turn in range(8_000)]
+def test_downloads_can_share_a_memo_with_the_page(monkeypatch):
+    monkeypatch.setattr(cache, "MOST_RESULTS", 2)
+    memo, keys = cache.Memo(), [SlowKey(key) for key in random.Random(0).choices(range(4), k=3_000)]
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda key: memo.get(int, key), keys)) == keys
