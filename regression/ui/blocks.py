@@ -12,7 +12,6 @@ from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote
 from regression.ui import editing, text, widgets
 
-ALERTS_IN_VIEW = 4
 MOST_BUTTONS = 30
 
 Apply = Callable[[Preparation], object]  # Adds a note's other reading.
@@ -23,30 +22,38 @@ def draw(blocks: Sequence[Block], key: str) -> None:
     for kind, run in groupby(blocks, _kind):
         own = list(run)
         if kind == "prose":
-            text.prose(*(block.items if isinstance(block, Bullets) else block.text for block in own))  # type: ignore[union-attr]
+            text.prose(*(_words(block) for block in own if isinstance(block, Text | Bullets)))
         elif kind == "warning":
-            notes([block.note for block in own if isinstance(block, Alert)], key, ALERTS_IN_VIEW)
+            notes([block.note for block in own if isinstance(block, Alert)], key)
         else:
             for block in own:
                 _draw_one(block, key)
 
 
-def notes(items: Sequence[Note], key: str, in_view: int = MOST_BUTTONS, apply: Apply = editing.take_reading) -> None:
-    """Each with its button for the other reading, if it has one."""
-    items = list({note.text: note for note in items}.values())
-    for note in items[:in_view]:
+def notes(items: Sequence[Note], key: str, apply: Apply = editing.take_reading) -> None:
+    """Each with its button for the other reading, if it has one. Further warnings of one kind are folded away."""
+    first_of_kind: dict[str, Note] = {}
+    for note in items:
+        first_of_kind.setdefault((note.warning and note.code) or note.text, note)
+    in_view = list(first_of_kind.values())[:MOST_BUTTONS]
+    for note in in_view:
         _note(note, key, apply)
-    if len(items) > in_view:
-        with st.expander(f"{len(items) - in_view:,} more"):
-            for note in items[in_view:MOST_BUTTONS]:
+    shown = {note.text for note in in_view}
+    if folded := list({note.text: note for note in items if note.text not in shown}.values()):
+        with st.expander(f"{len(folded):,} more like {'this' if len(in_view) == 1 else 'these'}"):
+            for note in folded[:MOST_BUTTONS]:
                 _note(note, key, apply)
-            text.prose([note.text for note in items[MOST_BUTTONS:]])
+            text.prose([note.text for note in folded[MOST_BUTTONS:]])
 
 
 def _kind(block: Block) -> str:
     if isinstance(block, Bullets) or (isinstance(block, Text) and not block.style):
         return "prose"
     return "warning" if isinstance(block, Alert) and not block.is_problem else "other"
+
+
+def _words(block: Text | Bullets) -> str | tuple[str, ...]:
+    return block.items if isinstance(block, Bullets) else block.text
 
 
 def _draw_one(block: Block, key: str) -> None:

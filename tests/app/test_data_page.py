@@ -68,3 +68,9 @@ def test_merging_levels():
     labelled(app.multiselect, "Merge these levels").set_value(["a", "b"])
     click(open_tab(app, "Merge levels"), "Merge", "Merge levels")
     assert set(open_tab(app, "Preview").dataframe[0].value.g) == {"Other", "c"}
+
+
+def test_many_warnings_of_one_kind_take_one_box():
+    app = start(sample().assign(**{name: sample().g.replace("a", "NA") for name in ("p", "q", "r")}))
+    folded = labelled(app.expander, "2 more like this")
+    assert (len(app.warning), len(folded.warning), len(folded.button)) == (3, 2, 2)

@@ -44,15 +44,18 @@ def run(folder: Path) -> None:
             st.html(f"<script>{{const COOKIE = {cookie};\n{_SCRIPT}}}</script>", unsafe_allow_javascript=True)
             st.button("Wake", key="wake")
         navigation = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation")
-        # One container whatever it holds: an element that appeared above the page would redraw all of it.
-        notices = st.container()
+        # Containers whatever they hold: an element that appeared above the page would redraw all of it.
+        messages, notices = st.container(key="messages"), st.container()
         tab.page = page.title.lower()
-        with notices, tab.inbox.lock:
+        with messages, tab.inbox.lock:
             tab.inbox.work_off(state.attempt)
         tab.shelve()
         with navigation:
             _navigate(pages)
         told = list(tab.messages)
+        with messages:
+            for message in told:
+                text.alert(*message)
         with notices:
             _notices()
         _draw(page)
@@ -88,8 +91,6 @@ def _navigate(pages: dict[str, st.Page]) -> None:
 
 def _notices() -> None:
     work = state.work()
-    for message in state.tab().messages:
-        text.alert(*message)
     if work.saved:
         _waiting(f"A saved analysis is waiting for its data: open {work.saved.file_name}, or a newer file.", saved=None)
     elif work.link:
