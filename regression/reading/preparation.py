@@ -42,8 +42,8 @@ DERIVED_KINDS = {
     "difference": "{column} minus {other}",
     "previous": "previous {column}",
 }
-_STEPS = ("merges", "derived", "filters", "excluded_rows")
-_BY_COLUMN = ("column_types", "column_decimals", "column_missing_codes", "na_is_level", "first_years")
+STEPS = ("merges", "derived", "filters", "excluded_rows")
+BY_COLUMN = ("column_types", "column_decimals", "column_missing_codes", "na_is_level", "first_years")
 
 StepValue = str | int | float  # a level, a number, or a date as ISO text
 
@@ -203,7 +203,7 @@ class Preparation(_Record):
 
         self._set("missing_codes", codes(self.missing_codes))
         self._set("column_missing_codes", {name: codes(own) for name, own in dict(self.column_missing_codes).items()})
-        for name in _BY_COLUMN:
+        for name in BY_COLUMN:
             self._set(name, tuple(sorted(dict(getattr(self, name)).items())))
         for name, step in (("merges", Merge), ("derived", Derived), ("filters", Filter)):
             self._set(name, tuple(item if isinstance(item, step) else step(**item) for item in getattr(self, name)))
@@ -234,7 +234,7 @@ class Preparation(_Record):
 
     def reading(self) -> Self:
         """The reading options alone."""
-        return self.changed(**dict.fromkeys(_STEPS, ()))
+        return self.changed(**dict.fromkeys(STEPS, ()))
 
     def changed(self, **options: Any) -> Self:
         """A copy with these options replaced."""

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from regression.analysis.plans.following import followed
+from regression.analysis.plans.following import followed, with_usable_baselines
 from regression.analysis.plans.plan import Plan
 from regression.design.spec import ModelSpec
+from regression.messages import Note, RegressionError
 from regression.reading.preparation import Preparation
 from regression.ui import state
-from regression.ui.cache import current_data, load
+from regression.ui.cache import Data, current_data, load
+from regression.ui.shell import address
+from regression.ui.visit.work import Work
 
 
 def change_plan(change: Callable[[Plan], Plan]) -> None:
@@ -18,9 +21,22 @@ def change_plan(change: Callable[[Plan], Plan]) -> None:
     after = change(before)
     new = load(old.source, after.preparation)
     after, notes = followed(before, old.table.data, after, new.table.data)
-    # A link's model stops waiting once the visitor has one of their own.
-    state.commit(plan=after, link=() if after.spec else state.work().link)
+    state.commit(with_link(replace(state.work(), plan=after), new))
     state.tell_notes(notes)
+
+
+def with_link(work: Work, data: Data) -> Work:
+    """A link's model waits until the data has its columns, or the visitor has a model of their own."""
+    if not work.link or work.plan.spec:
+        return replace(work, link=())
+    notes: list[Note] = []
+    try:
+        spec = with_usable_baselines(address.model_in(dict(work.link), data.table.data), data.table.data, notes)
+    except RegressionError as error:
+        state.tell(f"The model in the link does not fit {data.title}. {error}")
+        return work
+    state.tell_notes(notes)
+    return replace(work, plan=replace(work.plan, spec=spec), link=())
 
 
 def change_model(change: Callable[[ModelSpec], ModelSpec]) -> None:

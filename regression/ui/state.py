@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from regression.analysis.plans.plan import Plan
 from regression.messages import Note, RegressionError
-from regression.present.exports.saved import SavedAnalysis
 from regression.ui.inbox import Action, Inbox
 from regression.ui.visit import shelf
 from regression.ui.visit.journal import Journal, Step
@@ -42,7 +41,6 @@ class Tab:
     page: str = "data"
     next_page: str | None = None
     typo: Typo | None = None
-    closed: SavedAnalysis | None = None  # The choices made on a file that was closed, in case it is opened again.
 
     def shelve(self) -> None:
         if self.step.work != Work():
@@ -79,10 +77,10 @@ def plan() -> Plan:
     return work().plan
 
 
-def commit(**changes: Any) -> None:
-    """Change fields of the Work, as one step that Undo takes back."""
+def commit(new: Work | None = None, /, **changes: Any) -> None:
+    """Replace the Work or change its fields, as one step that Undo takes back."""
     current = tab()
-    if (changed := replace(work(), **changes)) != work():
+    if (changed := replace(new or work(), **changes)) != work():
         current.step = current.journal.write(changed, current.step)
         current.shelve()
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from regression.messages import RegressionError
 from regression.ui import state, text
 from regression.ui.visit import internals
 
@@ -110,9 +111,15 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 def download(label: str, file_name: str, make: Callable[[], bytes], **more: Any) -> None:
     """The file is built on the click. `make` runs outside the session, so it must not read its state."""
-    st.download_button(
-        label, make, file_name, on_click="ignore", icon=":material/download:", key=f"download {file_name}", **more
-    )
+    tab, drawn_at = state.tab(), state.tab().step.name
+
+    def make_if_current() -> bytes:
+        if tab.step.name != drawn_at:
+            raise RegressionError("The work has changed since this button was drawn.")
+        return make()
+
+    look = {"icon": ":material/download:", **more}
+    st.download_button(label, make_if_current, file_name, on_click="ignore", key=f"download {file_name}", **look)
 
 
 def download_csv(title: str, make: Callable[[], pd.DataFrame], label: str = "CSV", kind: str = "tertiary") -> None:

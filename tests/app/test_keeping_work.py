@@ -52,7 +52,7 @@ def saved(app):
 def test_next_months_file_keeps_everything_but_the_exclusions():
     app = at_work()
     before = work(app)
-    assert plan(open_other(app, FEBRUARY, "february.csv")) == before.plan.without_exclusions()
+    assert plan(open_other(app, FEBRUARY, "february.csv")) == before.plan.moved_to(rg.Preparation())
     assert "february.csv has 90 rows, where data.csv had 120. No row is excluded here" in text(app)
     assert work(click(app, "Undo")) == before
 
@@ -182,3 +182,48 @@ def test_closing_lets_go_of_the_rows_and_reopening_carries_on():
 def test_a_change_in_streamlits_internals_stops_no_page(monkeypatch):
     monkeypatch.setattr(internals, "_context", lambda: None)
     assert "goes with" in text(start(JANUARY, "model", model="y ~ x"))
+
+
+def test_a_decimal_mark_chosen_for_one_file_is_not_forced_on_the_next():
+    app = start(JANUARY.to_csv(sep=";", decimal=",", index=False).encode(), model="y ~ x")
+    set_plan(app, preparation=rg.Preparation(decimal=",", first_data_row=3))
+    assert "without your choice of decimal mark and first row of data" in text(open_other(app, FEBRUARY))
+    assert equation(rg.ols("y ~ x", FEBRUARY)) in text(run(app.switch_page("pages/model.py")))
+
+
+def test_a_saved_choice_of_layout_is_named_on_other_data():
+    app = start(JANUARY, model="y ~ x")
+    set_plan(app, preparation=rg.Preparation(first_data_row=12))
+    assert "saved choice of first row of data" in text(open_other(start(FEBRUARY), saved(app), "analysis.json"))
+
+
+def test_a_pin_keeps_the_way_the_file_was_read():
+    app = start(JANUARY.assign(x=JANUARY.x.mask(JANUARY.index < 9, -999)), "compare", model="y ~ x")
+    click(click(open_tab(app, "My models"), "Pin this model", "My models"), "Treat -999 as missing", "My models")
+    assert "Model 1: y ~ x Uses 120 rows. No filter or exclusion. It keeps the way the file was read" in text(app)
+    assert "Current: y ~ x Uses 111 rows." in text(app)
+    assert plan(click(app, "Go back to this", "My models")).preparation == rg.Preparation()
+
+
+def test_closing_a_file_opened_by_mistake_leaves_the_one_before():
+    app = at_work()
+    before = work(app)
+    assert "Undo goes back to data.csv" in text(click(open_other(app, b"a,b\n1,2\n", "wrong.csv"), "Close this file"))
+    assert work(click(app, "Undo")) == before
+
+
+def test_a_links_model_is_fitted_once_its_column_is_made():
+    app = start(JANUARY.assign(day=pd.date_range("2024-01-01", periods=120)), model="y ~ `day month`")
+    assert "does not fit" in text(app)
+    assert plan(click(open_tab(app, "New columns"), "Add column", "New columns")).spec.formula == "y ~ `day month`"
+
+
+def test_a_links_missing_sheet_is_named():
+    assert "a sheet “Mar”" in text(start(workbook(Jan=JANUARY, Feb=FEBRUARY), model="y ~ x", sheet="Mar"))
+
+
+def test_each_sheet_of_a_workbook_can_be_scored():
+    app = open_tab(start(JANUARY, "predict", model="y ~ x"), "Score a file")
+    assert "120 of 120 rows" in text(upload(app, workbook(Jan=JANUARY, Feb=FEBRUARY), "new.xlsx"))
+    labelled(app.selectbox, "The sheet of new.xlsx").select("Feb")
+    assert "90 of 90 rows" in text(open_tab(app, "Score a file"))

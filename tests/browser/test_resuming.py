@@ -74,8 +74,10 @@ def test_an_address_gives_another_browser_the_model_and_another_tab_its_own_copy
     expect(second.formula_box).to_have_value("y ~ z")
 
 
-def test_an_address_whose_file_is_gone_says_so(visitor, address, book):
+def test_a_closed_file_can_be_reopened_and_its_old_address_says_it_is_gone(visitor, address, book):
     url = work_on_february(visitor, book).page.url.removeprefix(address)
+    visitor.click("Close this file").page.reload()
+    visitor.sees("Start by opening one").settle().upload(book).sees("The analysis is restored", ON_FEBRUARY)
     visitor.click("Close this file").open(url).sees("no longer in memory", "y ~ x + x^2")
     expect(visitor.upload(book).sidebar).to_contain_text("sheet “Feb”")
 
@@ -126,3 +128,11 @@ def test_the_report_has_every_warning_that_the_pages_show(visitor, tmp_path):
     assert {text.replace("\u2060", "").strip() for text in shown} <= set(warnings)
     assert "may be totals" in warnings[0]
     assert all(part in " ".join(warnings) for part in ("Random folds", "looks like an ID", "drops 24 rows"))
+
+
+@pytest.mark.parametrize("press", [0, 100])
+def test_a_download_clicked_straight_after_typing_is_of_the_new_model(visitor, book, press):
+    visitor.open("/report?model=y~x").upload(book).formula_box.fill("y ~ z")
+    with visitor.page.expect_download() as started:
+        visitor.main.get_by_role("button", name="Python script").click(delay=press)
+    assert "'y ~ z'" in started.value.path().read_text()

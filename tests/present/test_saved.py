@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import regression as rg
-from regression.analysis.plans.plan import Settings, with_steps
+from regression.analysis.plans.plan import Settings
 from regression.models.fitting import fit_model
 from regression.present.exports.saved import from_json, to_json
 from tests.app.driver import plan, start, text, upload
@@ -42,9 +42,7 @@ def test_version_1_opens_whole():
 def test_version_1_pins_use_the_rows_and_levels_that_they_did():
     own = from_json(SAVED).plan
     for pin in own.pins:
-        then, now = (
-            rg.read_table(DATA, steps).data for steps in (own.preparation, with_steps(own.preparation, pin.steps))
-        )
+        then, now = (rg.read_table(DATA, steps).data for steps in (own.preparation, pin.preparation))
         assert fit_model(pin.spec, now).coefficients.equals(fit_model(pin.spec, then).coefficients)
 
 
@@ -54,7 +52,10 @@ def test_version_2_opens_whole():
     assert saved.plan.settings == Settings(
         0.3, False, "day", ("staff",), ("price",), (("price", 4.5), ("shop", "North"))
     )
-    assert [(pin.name, pin.steps.excluded_rows) for pin in saved.plan.pins] == [("Model 2", ()), ("Model 5", (10,))]
+    assert [(pin.name, pin.preparation.excluded_rows) for pin in saved.plan.pins] == [
+        ("Model 2", ()),
+        ("Model 5", (10,)),
+    ]
 
 
 @pytest.mark.parametrize("content", [SAVED, LATEST], ids=[1, 2])
@@ -65,7 +66,7 @@ def test_the_same_data_restores_everything(content):
 def test_next_months_file_is_refitted_without_the_old_exclusions():
     restored, saved = plan(reopen(DATA.replace(b"350", b"35"))), from_json(SAVED).plan
     assert (restored.preparation, restored.spec) == (saved.preparation.changed(excluded_rows=()), saved.spec)
-    assert [pin.steps.excluded_rows for pin in restored.pins] == [(), ()]
+    assert [pin.preparation.excluded_rows for pin in restored.pins] == [(), ()]
 
 
 @pytest.mark.parametrize("column", ["sales", "price"])

@@ -35,6 +35,7 @@ def test_a_note_needs_only_its_text_and_can_be_hashed():
         (b"d,y\n3/15/45,1\n4/30/61,2\n", "century", ("d",), [], True),
         (b"d,y\nNov-23,1\nDec-23,2\nJan-24,4\n", "day_or_year", ("d",), [], True),
         (b"w,y\n1 kg,1\n900 g,2\n2 kg,4\n800 g,3\n", "numbers_as_text", ("w",), [], True),
+        (b"w,y\n" + b"1Fam,1\n2fmCon,2\n" * 9, "numbers_as_text", ("w",), [], False),
         (b"id,y\n007,1\n008,2\n", "codes_as_text", ("id",), [], False),
         (b"a,b,c\n1,2,3\n4,5\n7,8,9\n", "uneven_rows", (), [3], True),
         (b"a,b,c\n1,2,3\n4,5,6,\n7,8,9\n", "uneven_rows", (), [3], False),

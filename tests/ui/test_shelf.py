@@ -27,6 +27,14 @@ def test_only_its_owner_finds_a_journal():
     assert shelf.find("you", step) is None
 
 
+def test_a_second_tab_gets_a_copy():
+    own, step = visit()
+    own.is_attended = True
+    other = shelf.find("me", step)
+    own.forget(own.steps[step].work.source, own.steps[step])
+    assert (list(own.steps), list(other.steps)) == ([], [step])
+
+
 def test_the_one_unused_for_longest_makes_room():
     first, second = visit(), visit()
     shelf.put(first[0])

@@ -34,10 +34,11 @@ def contender(own: Contender) -> list[Block]:
     """A model's name and formula, and which rows it uses."""
     options = "".join(f", {key} = {value}" for key, value in own.spec.options.items())
     name = f"{own.name} (current)" if own.pin and own.is_current else own.name
-    rows = row_choices(own.steps) or ["No filter or exclusion."]
+    rows = row_choices(own.preparation) or ["No filter or exclusion."]
     used = [f"Uses {own.fit.design.n:,} rows."] if own.fit else []
-    merges = [f"Merged {merge}." for merge in own.steps.merges]
-    about = " ".join([*used, *rows, *merges, own.trouble]).strip()
+    merges = [f"Merged {merge}." for merge in own.preparation.merges]
+    reading = ["It keeps the way the file was read when it was pinned."] if own.is_read_otherwise else []
+    about = " ".join([*used, *rows, *merges, *reading, own.trouble]).strip()
     return [Text(f"{name}: {own.spec.formula}{options}"), Text(about, "caption")]
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, is_dataclass
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from regression.analysis.plans.plan import Pin, Plan, Settings, steps_behind
+from regression.analysis.plans.plan import Pin, Plan, Settings, preparation_behind
 from regression.design.formula import parse_formula
 from regression.design.spec import ModelSpec
 from regression.messages import RegressionError
@@ -68,7 +68,7 @@ def _from_version_1(document: JsonObject) -> JsonObject:
     """Its pins were bare models, numbered by their place, on the rows of the main one. It had no settings."""
     preparation = _preparation(document["preparation"])
     specs = enumerate(map(_spec, document["pinned"]), start=1)
-    pins = [_pin_entry(Pin(number, spec, steps_behind(spec, preparation))) for number, spec in specs]
+    pins = [_pin_entry(Pin(number, spec, preparation_behind(spec, preparation))) for number, spec in specs]
     return {**document, "pinned": pins, "settings": {}}
 
 
@@ -96,7 +96,7 @@ def _model_entry(spec: ModelSpec) -> JsonObject:
 
 
 def _pin_entry(pin: Pin) -> JsonObject:
-    return {"number": pin.number, "model": _model_entry(pin.spec), "steps": _choices(pin.steps)}
+    return {"number": pin.number, "model": _model_entry(pin.spec), "preparation": _choices(pin.preparation)}
 
 
 def _preparation(entry: JsonObject) -> Preparation:
@@ -109,7 +109,7 @@ def _spec(entry: JsonObject) -> ModelSpec:
 
 
 def _pin(entry: JsonObject) -> Pin:
-    return _checked(Pin(entry["number"], _spec(entry["model"]), _preparation(entry["steps"])))
+    return _checked(Pin(entry["number"], _spec(entry["model"]), _preparation(entry["preparation"])))
 
 
 def _frozen(value: Any) -> Any:

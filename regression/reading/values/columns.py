@@ -213,7 +213,10 @@ def _mixture_as_text(name: str, cells: pa.ChunkedArray, sample: list[str], numbe
         return TypedColumn(name, read_text(cells, sample))
     else:
         reason = f"it has text such as “{_examples(cells, numbers.strays)[0]}” in {strays:,} of its {filled:,} cells"
-    return TypedColumn(name, read_text(cells, sample), _text_note(name, reason, code="numbers_as_text", warning=True))
+    # A few values that repeat, such as "1. Yes" and "2. No", are labels. Others are a measurement going unused.
+    are_labels = distinct <= min(_MOST_SCALE_POINTS, filled / _SCALE_POINT_REPEATS)
+    note = _text_note(name, reason, code="numbers_as_text", warning=not are_labels)
+    return TypedColumn(name, read_text(cells, sample), note)
 
 
 def _text_note(name: str, reason: str, *, code: str, warning: bool) -> ReadingNote:

@@ -14,7 +14,8 @@ from regression.ui.cache import Analysis
 
 def lineup_of(analysis: Analysis, pins: tuple[Pin, ...], time: TimeChoice) -> Lineup:
     """Reads no session state, so a download can call it."""
-    return analysis.get(line_up, analysis.fit, analysis.data.parsed, analysis.data.preparation, pins, time)
+    data = analysis.data
+    return analysis.get(line_up, analysis.fit, data.source.content, data.parsed, data.preparation, pins, time)
 
 
 def show(analysis: Analysis, time: TimeChoice) -> None:

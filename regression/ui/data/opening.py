@@ -4,17 +4,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from regression.analysis.plans.carrying import carried, reading_for, value_choices
-from regression.analysis.plans.following import with_usable_baselines
 from regression.analysis.plans.plan import Plan
 from regression.messages import Note, RegressionError, counted
 from regression.present.exports.saved import from_json
 from regression.reading.preparation import Preparation
-from regression.ui import state
+from regression.ui import editing, state
 from regression.ui.cache import Data, current_data, load
 from regression.ui.data.reopening import reopen
 from regression.ui.samples import SAMPLES, sample_bytes
-from regression.ui.shell import address
-from regression.ui.visit.work import Source, source_of
+from regression.ui.visit.work import Source, Work, source_of
 
 
 def open_file(name: str, content: bytes) -> None:
@@ -26,12 +24,12 @@ def open_file(name: str, content: bytes) -> None:
 
 
 def open_data(source: Source) -> None:
-    work, closed = state.work(), state.tab().closed
+    work, closed = state.work(), state.work().closed
     saved = work.saved or (closed if closed and closed.sha256 == source.digest else None)
     if saved and reopen(saved, source):
         return
     try:
-        if work.source is None or work.link:
+        if work.source is None:
             _start_on(source, dict(work.link))
         elif work.source.digest == source.digest:
             state.commit(source=replace(work.source, name=source.name))
@@ -65,24 +63,15 @@ def _open_saved(content: bytes) -> None:
 
 
 def _start_on(source: Source, link: Mapping[str, str], keeps_saved: bool = True) -> None:
-    """A link's model keeps waiting if it does not fit."""
-    data, spec = load(source, Preparation()), None
-    notes: list[Note] = []
-    if link.get("sheet") in data.parsed.sheets:
-        data = load(source, Preparation(sheet=link["sheet"]))
-    if link:
-        try:
-            spec = with_usable_baselines(address.model_in(link, data.table.data), data.table.data, notes)
-        except RegressionError as error:
-            notes.append(Note(f"The model in the link, {link['model']}, does not fit {data.title}. {error}"))
-    state.commit(
-        source=source,
-        plan=Plan(data.preparation, spec),
-        link=() if spec else tuple(link.items()),
-        saved=state.work().saved if keeps_saved else None,
-        cases=None,
+    data = load(source, Preparation())
+    if (sheet := link.get("sheet")) in data.parsed.sheets:
+        data = load(source, Preparation(sheet=sheet))
+    elif sheet and data.parsed.sheets:
+        state.tell(f"The link is for a sheet “{sheet}”, which this workbook lacks. This is {data.title}.", "warning")
+    start = Work(
+        source, Plan(data.preparation), saved=state.work().saved if keeps_saved else None, link=(*link.items(),)
     )
-    state.tell_notes(notes)
+    state.commit(editing.with_link(start, data))
 
 
 def _readings_like(old: Preparation) -> list[Preparation]:
@@ -98,7 +87,7 @@ def _carry_to(source: Source, readings: list[Preparation]) -> None:
     reading = reading_for(new.preparation, old.parsed, new.parsed)
     new = load(source, reading)
     moved, notes = carried(plan, old.table.data, reading, new.parsed)
-    state.commit(source=source, plan=moved, link=())
+    state.commit(editing.with_link(replace(state.work(), source=source, plan=moved), load(source, moved.preparation)))
     if plan != Plan(Preparation(sheet=plan.preparation.sheet)):
         size = f"{new.title} has {counted(new.table.rows_read, 'row')}, where {old.title} had {old.table.rows_read:,}."
         kept = [] if notes else [Note("Your analysis carried over whole.")]

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from regression.analysis.plans.carrying import value_choices
+from regression.analysis.plans.carrying import file_choices, value_choices
 from regression.analysis.plans.following import with_usable_baselines
-from regression.analysis.plans.plan import Plan, with_steps
-from regression.messages import Note, RegressionError, quoted
+from regression.analysis.plans.plan import FILE_OPTIONS, Plan
+from regression.messages import Note, RegressionError, listing, quoted
 from regression.present.exports.saved import SavedAnalysis
 from regression.reading.preparation import Preparation
 from regression.ui import state
@@ -20,8 +20,7 @@ def reopen(saved: SavedAnalysis, source: Source) -> bool:
     reasons = []
     for reading in _readings(saved, source):
         is_same = source.digest == saved.sha256 and reading == saved.plan.preparation.reading()
-        plan = saved.plan if is_same else saved.plan.without_exclusions()
-        plan = replace(plan, preparation=with_steps(reading, plan.preparation))
+        plan = saved.plan if is_same else saved.plan.moved_to(reading)
         try:
             data = load(source, plan.preparation)
             _require_columns(plan, data)
@@ -70,10 +69,12 @@ def _apply(saved: SavedAnalysis, plan: Plan, data: Data, is_same: bool) -> None:
     plan = replace(plan, spec=plan.spec and with_usable_baselines(plan.spec, data.table.data, notes))
     if not is_same and saved.plan.has_exclusions:
         notes.append(Note("The rows excluded there are not excluded here."))
+    if not is_same and (chosen := [FILE_OPTIONS[name] for name in file_choices(plan.preparation)]):
+        text = f"It is read with the saved choice of {listing(chosen, 20)}. Check “How your file was read”."
+        notes.append(Note(text, warning=True))
     if set(state.plan().pins) - set(plan.pins):
         notes.append(Note("Its pinned models take the place of yours. Undo brings yours back."))
-    state.commit(source=data.source, plan=plan, saved=None, link=())
-    state.tab().closed = None
+    state.commit(source=data.source, plan=plan, saved=None, closed=None, link=())
     if is_same:
         state.tell(f"The analysis is restored, on the same data as before: {data.title}.", "success")
     else:

@@ -12,8 +12,8 @@ from regression.reading.cases import CaseFile, read_cases
 from regression.reading.preparation import Preparation
 from regression.reading.read import read_grid
 from regression.reading.written import as_written
-from regression.ui import blocks, editing, state, text, widgets
-from regression.ui.cache import Analysis, Data
+from regression.ui import blocks, bound, editing, state, text, widgets
+from regression.ui.cache import Analysis, Data, current_data
 from regression.ui.model.details import cutoff_slider
 from regression.ui.visit.work import Source, source_of
 
@@ -53,6 +53,10 @@ def _open(name: str, content: bytes) -> None:
 def _score(analysis: Analysis, file: Source, options: Preparation) -> None:
     data, predictors = analysis.data, analysis.fit.spec.predictors
     cases = data.get(_read, data, file, options)
+    if len(cases.table.sheets) > 1:
+        with bound.group("cases"):
+            label, sheet = text.literal(f"The sheet of {file.name} to score"), cases.table.choices.sheet
+            bound.one_of(label, cases.table.sheets, key="case sheet", value=sheet, on_edit=_choose_sheet)
     if absent := _file_columns(analysis, lacking_in=cases.table.data):
         present = quoted(cases.original.columns, 8)
         raise RegressionError(f"It lacks {quoted(absent)}, which the model needs. It has {present}.")
@@ -67,6 +71,14 @@ def _file_columns(analysis: Analysis, lacking_in: pd.DataFrame | None = None) ->
     preparation, given = analysis.data.preparation, set(() if lacking_in is None else lacking_in.columns)
     needed = preparation.sources_of(name for name in analysis.fit.spec.predictors if name not in given)
     return [name for name in analysis.data.parsed.data.columns if name in needed - given]
+
+
+def _choose_sheet(sheet: str) -> None:
+    """Refused if it cannot be read, or the list of sheets would go with it."""
+    data, file, options = current_data(), state.work().cases, Preparation(sheet=sheet)
+    if file:
+        data.get(_read, data, file, options)
+        state.commit(case_options=options)
 
 
 def _take_reading(more: Preparation) -> None:

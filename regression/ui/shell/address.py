@@ -21,7 +21,7 @@ MOST_CHARACTERS = 4_000
 def parameters_of(step: Step) -> dict[str, str]:
     work = step.work
     if work.source is None:
-        return dict(work.link) | ({STEP: step.name} if work.saved else {})
+        return dict(work.link) | ({STEP: step.name} if work.saved or work.closed else {})
     about = {"sheet": work.plan.preparation.sheet, "sample": work.source.sample, STEP: step.name}
     model = model_parameters(work.plan.spec) if work.plan.spec else {}
     return model | {name: value for name, value in about.items() if value}

@@ -39,6 +39,27 @@ async function waitForNewValues(click) {
   if (button.ariaPressed === seen) button.click();
 }
 
+// A download is made by the button as last drawn, so it must wait for an edit that is still on its way.
+const MILLISECONDS_TO_START_A_RUN = 600;
+let lastEdit = -Infinity;
+
+function noteEdit(event) {
+  const mayEdit = event.type === "click" ? !event.target.closest(".stDownloadButton") : "selectionStart" in event.target;
+  if (mayEdit) lastEdit = performance.now();
+}
+
+async function waitBeforeDownload(click) {
+  const holder = click.target.closest(".stDownloadButton")?.closest('[class*="st-key-download"]');
+  const isBusy = () =>
+    performance.now() - lastEdit < MILLISECONDS_TO_START_A_RUN ||
+    !document.querySelector('[data-test-script-state="notRunning"]');
+  if (!holder || !click.isTrusted || !isBusy()) return;
+  click.stopImmediatePropagation();
+  const key = [...holder.classList].find((name) => name.startsWith("st-key-"));
+  while (isBusy()) await new Promise((next) => setTimeout(next, 50));
+  document.querySelector(`.${key} button`)?.click();
+}
+
 // After a long sleep the session is a new one, which knows no widget until it has run. It would miss the first click.
 function runOnReconnecting() {
   const app = document.querySelector("[data-test-connection-state]");
@@ -52,6 +73,8 @@ if (!window.isWatched) {
   window.isWatched = true;
   document.addEventListener("click", ignoreSecondClick, { capture: true });
   document.addEventListener("click", waitForNewValues, { capture: true });
+  document.addEventListener("click", waitBeforeDownload, { capture: true });
+  for (const type of ["click", "focusout", "keydown"]) document.addEventListener(type, noteEdit, { capture: true });
   document.addEventListener("pointerdown", holdOnToButton, { capture: true });
   runOnReconnecting();
 }

@@ -95,7 +95,8 @@ def _notices() -> None:
         _waiting(f"A saved analysis is waiting for its data: open {work.saved.file_name}, or a newer file.", saved=None)
     elif work.link:
         model = dict(work.link)["model"]
-        _waiting(f"Open your data, and this model will be fitted to it: {model}", link=())
+        first = "Add the columns that it needs or open other data" if work.source else "Open your data"
+        _waiting(f"{first}, and this model will be fitted to it: {model}", link=())
     text.prose(" ".join(row_choices(work.plan.preparation)), style="row-choices")
 
 

@@ -30,6 +30,7 @@ def current_tab() -> Tab:
     if "tab" not in st.session_state:
         st.session_state["tab"] = _new_tab(_owner(), st.query_params.to_dict())
     tab: Tab = st.session_state["tab"]
+    tab.journal.is_attended = True
     _presence(internals.session_id(), tab)
     return tab
 
@@ -76,6 +77,7 @@ def _open_path(path: Path) -> None:
 
 def _on_leaving(presence: tuple[str, Tab]) -> None:
     session, tab = presence
+    tab.journal.is_attended = False
     tab.shelve()
     internals.close_soon(session)
 

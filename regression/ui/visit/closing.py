@@ -2,8 +2,7 @@
 
 from regression.present.exports.saved import SavedAnalysis
 from regression.ui import cache, state
-from regression.ui.visit import internals, shelf
-from regression.ui.visit.journal import Journal
+from regression.ui.visit import internals
 from regression.ui.visit.work import Work
 
 
@@ -12,13 +11,13 @@ def close_file() -> None:
     if source is None:
         return
     cache.clear()
-    tab.closed = SavedAnalysis(source.name, source.digest, state.plan())
-    shelf.remove(tab.journal)
-    tab.journal = Journal(tab.journal.owner)
-    tab.step = tab.journal.write(Work(), None)
+    earlier = tab.journal.forget(source, tab.step)
+    tab.step = tab.journal.write(Work(closed=SavedAnalysis(source.name, source.digest, state.plan())), earlier)
     tab.inbox.forget_widgets()
     internals.close_departed()
     state.tell(
         f"{source.name} is closed, and its rows are gone from memory. Open it again here to carry on.", "success"
     )
+    if earlier and earlier.work.source:
+        state.tell(f"Undo goes back to {earlier.work.source.name}.")
     state.go_to("data")

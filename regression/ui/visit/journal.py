@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from threading import Lock
 
-from regression.ui.visit.work import Work
+from regression.ui.visit.work import Source, Work
 
 MOST_STEPS = 200
 MOST_BYTES = 2 * 2**30  # Of files, held for all visitors together.
@@ -22,12 +22,13 @@ class Step:
 
 @dataclass(eq=False)
 class Journal:
-    """Steps never change and form a tree, so two tabs that start from one address share it without meeting."""
+    """Steps never change and form a tree, in which each leads back to the one that it was made from."""
 
     owner: str  # The secret in the browser's cookie.
     steps: dict[str, Step] = field(default_factory=dict)
     views: dict[str, str] = field(default_factory=dict)  # Which tab of each page is open.
     size: int = 0  # Bytes of files.
+    is_attended: bool = False  # By a browser that is connected.
     _lock: Lock = field(default_factory=Lock)
 
     def write(self, work: Work, after: Step | None) -> Step:
@@ -42,6 +43,23 @@ class Journal:
             while len(steps) > MOST_STEPS or (len(steps) > 1 and _bytes_in(steps.values()) > MOST_BYTES):
                 del steps[next(iter(steps))]
             self.steps, self.size = steps, _bytes_in(steps.values())
+
+    def forget(self, source: Source, latest: Step) -> Step | None:
+        """Drop every step on this file. Returns the last one before them, on the way to `latest`."""
+        with self._lock:
+            earlier: Step | None = latest
+            while earlier and _is_on(earlier, source):
+                earlier = self.steps.get(earlier.before or "")
+            self.steps = {name: step for name, step in self.steps.items() if not _is_on(step, source)}
+        return earlier
+
+    def copy(self) -> "Journal":
+        """For a second tab. The steps, and so the files, are shared and not duplicated."""
+        return Journal(self.owner, dict(self.steps), dict(self.views), self.size)
+
+
+def _is_on(step: Step, source: Source) -> bool:
+    return step.work.source is not None and step.work.source.digest == source.digest
 
 
 def _bytes_in(steps: Iterable[Step]) -> int:

@@ -23,14 +23,12 @@ def put(journal: Journal) -> None:
 
 
 def find(owner: str, step: str) -> Journal | None:
+    """After a reload, the journal that the tab has just left. For a second tab, a copy of the first one's."""
     sweep()
     with _lock:
-        return next((journal for journal in _last_used if journal.owner == owner and step in journal.steps), None)
-
-
-def remove(journal: Journal) -> None:
-    with _lock:
-        _last_used.pop(journal, None)
+        found = [journal for journal in reversed(_last_used) if journal.owner == owner and step in journal.steps]
+    left = [journal for journal in found if not journal.is_attended]
+    return left[0] if left else found[0].copy() if found else None
 
 
 def sweep() -> None:

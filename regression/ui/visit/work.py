@@ -24,6 +24,7 @@ class Work:
     case_options: Preparation = field(default_factory=Preparation)
     saved: SavedAnalysis | None = None  # Waits for data that it fits.
     link: tuple[tuple[str, str], ...] = ()  # Likewise, the model in the address that the visitor came by.
+    closed: SavedAnalysis | None = None  # The choices made on a file just closed, in case it is opened again.
 
     @property
     def files(self) -> list[Source]:
