@@ -5,8 +5,6 @@ import pandas as pd
 import statsmodels.api as sm
 from hypothesis import strategies as st
 
-from regression.present.compare.findings import evidence, headline
-
 A = pd.DataFrame({"x": [1, 2, 3, 4, 5], "y": [11, 9, 12, 10, 13]})
 B = pd.DataFrame({"group": list("aaaabbbb"), "y": [1, 0, 0, 0, 1, 1, 1, 0]})
 
@@ -93,7 +91,3 @@ def coefficient_table(result, level=0.95):
 
 def close(actual, expected, tolerance=1e-9):
     np.testing.assert_allclose(np.asarray(actual, float), np.asarray(expected, float), rtol=tolerance, atol=1e-11)
-
-
-def verdict_text(contest):
-    return f"{headline(contest)} {evidence(contest)}"

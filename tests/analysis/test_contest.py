@@ -11,7 +11,8 @@ from sklearn.preprocessing import StandardScaler
 import regression as rg
 from regression.analysis.compare.held_out import held_out_errors
 from tests.benchmarks.contest_calibration import verdicts
-from tests.data import A, close, sample, verdict_text
+from tests.data import A, close, sample
+from tests.wording import verdict_text
 
 
 def peer(model, data, result, response="y"):

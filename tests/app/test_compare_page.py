@@ -6,7 +6,8 @@ import regression as rg
 from regression.analysis.plans.plan import Pin
 from regression.reading.preparation import Derived, Preparation
 from tests.app.driver import charts, click, labelled, open_tab, plan, run, set_plan, start, text
-from tests.data import A, close, sample, verdict_text
+from tests.data import A, close, sample
+from tests.wording import verdict_text
 
 TABS = ("KNN curve", "Predicted against actual", "Each K", "My models", "Suggest terms")
 DATA = sample(n=150)[["x", "z", "g", "y", "event"]].round(6)
