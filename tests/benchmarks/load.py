@@ -50,6 +50,8 @@ def gigabyte():
         row("Upload and read", shown(once(lambda: visitor.upload(path).sees("4,950,000 rows"))))
         row("Fit and plot", shown(once(lambda: visitor.go("Model").sees("rows are drawn"))))
         row("Peak memory of the server", memory(process, "VmHWM"))
+        visitor.click("Close this file").page.wait_for_timeout(2_000)
+        row("Memory 2 s after Close this file", memory(process))
 
 
 def visitors():

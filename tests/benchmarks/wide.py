@@ -8,6 +8,7 @@ import pandas as pd
 import regression as rg
 from regression.analysis.model.importance import importance
 from regression.analysis.model.typical import typical_values
+from regression.present.compare.answer import error_picture, verdict
 from regression.present.exports.csv_file import csv_bytes
 from regression.present.exports.excel_file import excel_bytes
 from regression.present.exports.html_file import html_bytes
@@ -69,7 +70,8 @@ def _questions(model, response, data):
     formula = f"{response} ~ {FIVE} + g4"
     ready, smaller = model(formula, data), model(f"{response} ~ {FIVE}", data)
     parts = "data.csv", rg.Table(data, (), rg.Preparation(), (), len(data)), rg.Preparation()
-    checks, contest = rg.diagnose(ready), rg.compare_knn(ready, max_rows=25_000)
+    checks, result = rg.diagnose(ready), rg.compare_knn(ready, max_rows=25_000)
+    contest = [*verdict(result, False), error_picture(result)]
     report = build_report(*parts, ready, checks, contest, [])
     tied = data.assign(**data[names(5)].div(4).round())
     jobs = {

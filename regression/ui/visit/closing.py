@@ -15,6 +15,7 @@ def close_file() -> None:
     tab.step = tab.journal.write(Work(closed=SavedAnalysis(source.name, source.digest, state.plan())), earlier)
     tab.inbox.forget_widgets()
     internals.close_departed()
+    internals.return_memory_soon()
     state.tell(
         f"{source.name} is closed, and its rows are gone from memory. Open it again here to carry on.", "success"
     )

@@ -5,6 +5,7 @@ import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from threading import Timer
 from typing import Any
 
 import streamlit as st
@@ -45,7 +46,14 @@ def close_departed() -> None:
         loop.call_soon_threadsafe(_close, session)
 
 
-def return_memory() -> None:
+def return_memory_soon() -> None:
+    """Once the run or session that let go of the data has ended. Allocators would keep it for reuse."""
+    timer = Timer(1, _return_memory)
+    timer.daemon = True
+    timer.start()
+
+
+def _return_memory() -> None:
     import pyarrow as pa
 
     gc.collect()
@@ -57,10 +65,10 @@ def _close(session: str) -> None:
     with _tolerated():
         from streamlit import runtime
 
-        loop, server = _departed.pop(session, None), runtime.get_instance()
-        if loop and not server.is_active_session(session):
+        server = runtime.get_instance()
+        if _departed.pop(session, None) and not server.is_active_session(session):
             server.close_session(session)
-            loop.call_later(1, return_memory)
+            return_memory_soon()
 
 
 def _context() -> Any:
