@@ -31,14 +31,13 @@ def button(
     *arguments: Any,
     key: str = "",
     reads: Mapping[str, str] | None = None,
-    markdown: bool = False,
     **more: Any,
 ) -> None:
-    """`reads` gives the action more arguments: by name, the keys of widgets whose values it needs at the click."""
+    """`label` is literal text. `reads` names further arguments, and the keys of the widgets whose values they take."""
     key = key or label
     clicked = state.tab().inbox.expect(key, partial(action, *arguments))
     on_click = partial(_read_and_call, clicked, reads or {})
-    st.button(label if markdown else text.literal(label), key=key, on_click=on_click, **more)
+    st.button(text.literal(label), key=key, on_click=on_click, **more)
 
 
 def uploader(label: str, name: str, action: Callable[[str, bytes], object]) -> None:
