@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from regression.design.spec import ModelSpec
+from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import fit_model
 from regression.reading.preparation import Preparation
@@ -72,6 +73,14 @@ class Analysis(Memo):
 
 def load(source: Source, preparation: Preparation) -> Data:
     return _data(source.digest, source.name, repr(preparation), source, preparation)
+
+
+def sheets_of(source: Source) -> tuple[str, ...]:
+    """Empty unless it is a workbook that can be read."""
+    try:
+        return load(source, Preparation()).parsed.sheets
+    except RegressionError:
+        return ()
 
 
 def current_data() -> Data:

@@ -227,3 +227,15 @@ def test_each_sheet_of_a_workbook_can_be_scored():
     assert "120 of 120 rows" in text(upload(app, workbook(Jan=JANUARY, Feb=FEBRUARY), "new.xlsx"))
     labelled(app.selectbox, "The sheet of new.xlsx").select("Feb")
     assert "90 of 90 rows" in text(open_tab(app, "Score a file"))
+
+
+def test_going_from_a_sample_to_ones_own_file_raises_no_alarm():
+    app = open_other(start(sample="tips"), JANUARY)
+    assert not app.warning
+    assert "Undo goes back to tips.csv" in text(app)
+
+
+def test_another_workbook_opens_on_the_sheet_that_has_the_columns():
+    app = open_other(at_work(), workbook(Budget=pd.DataFrame({"a": range(200), "b": 1.5}), Feb=FEBRUARY), "new.xlsx")
+    assert "x per z" in plan(app).spec.predictors
+    assert "new.xlsx, sheet “Feb” has 90 rows" in text(app)

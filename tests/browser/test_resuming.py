@@ -70,6 +70,7 @@ def test_an_address_gives_another_browser_the_model_and_another_tab_its_own_copy
     second = visitor.new_tab().open(url).sees(ON_FEBRUARY).type_formula("y ~ z")
     visitor.page.reload()
     visitor.sees(ON_FEBRUARY).settle().click("Close this file").sees("rows are gone from memory")
+    expect(visitor.sidebar).to_be_hidden()
     second.page.reload()
     expect(second.formula_box).to_have_value("y ~ z")
 

@@ -1,6 +1,6 @@
 """Opening a file or a sheet. It is one step, made once the data has been read, and the analysis comes along."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from regression.analysis.plans.carrying import carried, reading_for, value_choices
@@ -9,7 +9,7 @@ from regression.messages import Note, RegressionError, counted
 from regression.present.exports.saved import from_json
 from regression.reading.preparation import Preparation
 from regression.ui import editing, state
-from regression.ui.cache import Data, current_data, load
+from regression.ui.cache import Data, current_data, load, sheets_of
 from regression.ui.data.reopening import reopen
 from regression.ui.samples import SAMPLES, sample_bytes
 from regression.ui.visit.work import Source, Work, source_of
@@ -24,8 +24,9 @@ def open_file(name: str, content: bytes) -> None:
 
 
 def open_data(source: Source) -> None:
-    work, closed = state.work(), state.work().closed
-    saved = work.saved or (closed if closed and closed.sha256 == source.digest else None)
+    work = state.work()
+    was_just_closed = work.closed is not None and work.closed.sha256 == source.digest
+    saved = work.saved or (work.closed if was_just_closed else None)
     if saved and reopen(saved, source):
         return
     try:
@@ -35,7 +36,7 @@ def open_data(source: Source) -> None:
             state.commit(source=replace(work.source, name=source.name))
             state.tell("This is the file that was open, so nothing has changed.")
         else:
-            _carry_to(source, _readings_like(work.plan.preparation))
+            _carry_to(source, _readings_of_any_sheet(source, work.plan.preparation))
     except RegressionError as error:
         kept = f" You are still working on {work.source.name}." if work.source else ""
         raise RegressionError(f"{source.name} was not opened. {error}{kept}") from error
@@ -68,9 +69,8 @@ def _start_on(source: Source, link: Mapping[str, str], keeps_saved: bool = True)
         data = load(source, Preparation(sheet=sheet))
     elif sheet and data.parsed.sheets:
         state.tell(f"The link is for a sheet “{sheet}”, which this workbook lacks. This is {data.title}.", "warning")
-    start = Work(
-        source, Plan(data.preparation), saved=state.work().saved if keeps_saved else None, link=(*link.items(),)
-    )
+    saved = state.work().saved if keeps_saved else None
+    start = Work(source, Plan(data.preparation), saved=saved, link=tuple(link.items()))
     state.commit(editing.with_link(start, data))
 
 
@@ -80,7 +80,12 @@ def _readings_like(old: Preparation) -> list[Preparation]:
     return list(dict.fromkeys([values.changed(sheet=old.sheet), values, old.reading(), Preparation()]))
 
 
-def _carry_to(source: Source, readings: list[Preparation]) -> None:
+def _readings_of_any_sheet(source: Source, old: Preparation) -> Iterator[Preparation]:
+    yield from _readings_like(old)
+    yield from (value_choices(old).changed(sheet=sheet) for sheet in sheets_of(source))
+
+
+def _carry_to(source: Source, readings: Iterable[Preparation]) -> None:
     plan, old = state.plan(), current_data()
     needed = plan.preparation.sources_of(plan.spec.columns if plan.spec else ()) & set(old.parsed.data)
     new = _best_reading(source, readings, needed)
@@ -88,7 +93,9 @@ def _carry_to(source: Source, readings: list[Preparation]) -> None:
     new = load(source, reading)
     moved, notes = carried(plan, old.table.data, reading, new.parsed)
     state.commit(editing.with_link(replace(state.work(), source=source, plan=moved), load(source, moved.preparation)))
-    if plan != Plan(Preparation(sheet=plan.preparation.sheet)):
+    if old.source.sample and moved.spec is None:
+        state.tell(f"Undo goes back to {old.title}.")
+    elif plan != Plan(Preparation(sheet=plan.preparation.sheet)):
         size = f"{new.title} has {counted(new.table.rows_read, 'row')}, where {old.title} had {old.table.rows_read:,}."
         kept = [] if notes else [Note("Your analysis carried over whole.")]
         state.tell_notes([Note(size), *notes, *kept, Note(f"Undo goes back to {old.title}.")])

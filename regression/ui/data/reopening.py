@@ -1,7 +1,6 @@
 """Applying a saved analysis to the data that it was made with, or to newer data."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from regression.analysis.plans.carrying import file_choices, value_choices
@@ -11,7 +10,7 @@ from regression.messages import Note, RegressionError, listing, quoted
 from regression.present.exports.saved import SavedAnalysis
 from regression.reading.preparation import Preparation
 from regression.ui import state
-from regression.ui.cache import Data, current_data, load
+from regression.ui.cache import Data, current_data, load, sheets_of
 from regression.ui.visit.work import Source
 
 
@@ -41,9 +40,7 @@ def _readings(saved: SavedAnalysis, source: Source) -> Iterator[Preparation]:
         yield value_choices(own).changed(sheet=sheet)
     yield own
     yield value_choices(own).changed(sheet=own.sheet)
-    with suppress(RegressionError):
-        for sheet in load(source, Preparation()).parsed.sheets:
-            yield own.changed(sheet=sheet)
+    yield from (own.changed(sheet=sheet) for sheet in sheets_of(source))
 
 
 def _open_sheet(saved: SavedAnalysis, source: Source) -> str | None:

@@ -2,6 +2,10 @@
 const secure = location.protocol === "https:" ? "; Secure" : "";
 document.cookie = `${COOKIE}; path=/; max-age=${365 * 24 * 3600}; SameSite=Strict${secure}`;
 
+const PIXELS_OF_A_DRAG = 10;
+const MILLISECONDS_FOR_NEW_VALUES = 1000;
+const MILLISECONDS_TO_START_A_RUN = 600;
+
 // A double click is one click. Its second half would land on whichever button had moved under the pointer.
 function ignoreSecondClick(event) {
   if (event.detail > 1 && event.target.closest(".stButton") && !event.target.closest(".st-key-undo")) {
@@ -18,7 +22,7 @@ function holdOnToButton(press) {
     over.abort();
     if (button.hasPointerCapture(press.pointerId)) button.releasePointerCapture(press.pointerId);
   };
-  const isDraggedAway = (move) => Math.hypot(move.clientX - press.clientX, move.clientY - press.clientY) > 10;
+  const isDraggedAway = (move) => Math.hypot(move.x - press.x, move.y - press.y) > PIXELS_OF_A_DRAG;
   const options = { capture: true, signal: over.signal };
   document.addEventListener("mousedown", () => button.setPointerCapture(press.pointerId), options);
   document.addEventListener("pointermove", (move) => isDraggedAway(move) && letGo(), options);
@@ -34,13 +38,12 @@ async function waitForNewValues(click) {
   if (!button || !receipt || !click.isTrusted || !isUnderWay()) return;
   click.stopImmediatePropagation();
   button.dispatchEvent(new PointerEvent("pointercancel", { bubbles: true })); // Or a toggle clicks itself later.
-  const [seen, deadline] = [button.ariaPressed, performance.now() + 1000];
+  const [seen, deadline] = [button.ariaPressed, performance.now() + MILLISECONDS_FOR_NEW_VALUES];
   while (isUnderWay() && performance.now() < deadline) await new Promise((next) => setTimeout(next));
   if (button.ariaPressed === seen) button.click();
 }
 
 // A download is made by the button as last drawn, so it must wait for an edit that is still on its way.
-const MILLISECONDS_TO_START_A_RUN = 600;
 let lastEdit = -Infinity;
 
 function noteEdit(event) {
