@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from threading import RLock
+from threading import Event, RLock
 from typing import Any
 
 RUNS_REMEMBERED = 30  # A widget that is no longer drawn may still be on the screen, and be clicked.
@@ -45,6 +45,7 @@ class Inbox:
     actions: deque[Action] = field(default_factory=deque)
     # A new request starts its run while the last one is still stopping.
     lock: RLock = field(default_factory=RLock)
+    is_taken: Event = field(default_factory=Event)  # The latest request has been read.
 
     def expect(self, key: str, action: Callable[..., object]) -> Callable[..., None]:
         """A callback for a button. Streamlit keeps callbacks for good, so it holds the key and not the action."""

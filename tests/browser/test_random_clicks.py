@@ -7,7 +7,7 @@ import os
 import random
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -87,6 +87,10 @@ def switched(items, item, is_on):
     return items | {item} if is_on else items - {item}
 
 
+def after(trails, change):
+    return {trail if change(trail[-1]) == trail[-1] else (*trail, change(trail[-1])) for trail in trails}
+
+
 def write_data(path):
     draw, n = np.random.default_rng(5), 160
     data = pd.DataFrame({name: draw.uniform(1, 9, n).round(2) for name in ("x", "z", "spend")})
@@ -103,7 +107,7 @@ class Monkey:
     def __init__(self, visitor, path, seed):
         self.visitor, self.page, self.path, self.random = visitor, visitor.page, path, random.Random(seed)
         self.trails, self.unsettled, self.log = {(Asked(),)}, set(), []
-        self.ever, self.trails_at = {(Asked(),)}, {}
+        self.ever, self.trails_at, self.under_way = {(Asked(),)}, {}, []
 
     def follow(self, trails):
         self.trails = {trail[-TRAIL:] for trail in trails}
@@ -111,7 +115,8 @@ class Monkey:
         self.ever |= {trail[-1:] for trail in trails}
 
     def asked(self, change):
-        self.follow({own if change(own[-1]) == own[-1] else (*own, change(own[-1])) for own in self.trails})
+        self.under_way.append(change)
+        self.follow(after(self.trails, change))
 
     def pick(self, area, label, option):
         boxes = area.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]').filter(has_text=label)
@@ -219,6 +224,10 @@ class Monkey:
         else:
             alike = {trail for trail in self.ever if trail[-1].is_written_as(value_in(url, "model"))}
             self.follow(self.trails_at.get(value_in(url, "step"), alike))
+            # The browser sends Back at once, but an edit a moment after it is made. The latest may come second.
+            target = self.trails
+            for count in (1, 2):
+                self.follow(self.trails | reduce(after, self.under_way[-count:], target))
 
     def reload(self):
         """What had not reached the address yet was never shown as accepted."""
@@ -230,7 +239,7 @@ class Monkey:
         weights = {self.toggle: 6, self.type: 4, self.go: 4, self.add_predictor: 2, self.double_click: 1, self.undo: 3}
         weights |= {self.back: 2, self.filter: 1, self.merge: 0.6, self.exclude: 0.6, self.reload: 0.6}
         while moves > 0:
-            self.unsettled = set(self.trails)
+            self.unsettled, self.under_way = set(self.trails), []
             for move in self.random.choices(list(weights), list(weights.values()), k=self.random.randint(1, 6)):
                 self.log.append(move.__name__)
                 with suppress(NotThere):

@@ -137,3 +137,16 @@ def test_a_download_clicked_straight_after_typing_is_of_the_new_model(visitor, b
     with visitor.page.expect_download() as started:
         visitor.main.get_by_role("button", name="Python script").click(delay=press)
     assert "'y ~ z'" in started.value.path().read_text()
+
+
+def test_clicks_that_reach_the_app_together_all_count(visitor, book):
+    visitor.context.add_init_script(KEEP_SOCKETS)
+    visitor.open("/model?model=y~x").upload(book)
+    for formula in ("y ~ z", "y ~ g", "y ~ x + z", "y ~ x + g", "y ~ z + g"):
+        visitor.type_formula(formula)
+    visitor.page.evaluate("() => { window.held = []; sockets.at(-1).send = message => held.push(message.slice()); }")
+    for count in range(1, 5):
+        visitor.page.locator(".st-key-undo button:visible").click()
+        visitor.page.wait_for_function(f"held.length >= {count}")
+    visitor.page.evaluate("() => { delete sockets.at(-1).send; held.forEach(own => sockets.at(-1).send(own)); }")
+    expect(visitor.formula_box).to_have_value("y ~ z", timeout=15_000)

@@ -70,6 +70,7 @@ def _take_request() -> None:
         inbox.receive(st.session_state, first="formula")
         if internals.came_by_history():
             inbox.actions.append(partial(arrival.travel_to, st.query_params.to_dict()))
+    inbox.is_taken.set()
 
 
 def _navigate(pages: dict[str, st.Page]) -> None:

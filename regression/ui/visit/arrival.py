@@ -28,7 +28,9 @@ _EXPIRED = (
 
 def current_tab() -> Tab:
     if "tab" not in st.session_state:
-        st.session_state["tab"] = _new_tab(_owner(), st.query_params.to_dict())
+        st.session_state["tab"] = new = _new_tab(_owner(), st.query_params.to_dict())
+        if st.context.url:  # There is a browser, and so a server.
+            internals.take_requests_in_turn(new.inbox.is_taken)
     tab: Tab = st.session_state["tab"]
     tab.journal.is_attended = True
     _presence(internals.session_id(), tab)

@@ -5,10 +5,12 @@ import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from threading import Timer
+from threading import Event, Timer
 from typing import Any
 
 import streamlit as st
+
+MOST_SECONDS_FOR_A_TURN = 0.25
 
 _departed: dict[str, asyncio.AbstractEventLoop] = {}  # Sessions whose browser has gone, and the server's loop.
 
@@ -24,6 +26,26 @@ def came_by_history() -> bool:
     with _tolerated():
         return bool(_context().is_history_navigation)
     return False
+
+
+def take_requests_in_turn(is_taken: Event) -> None:
+    """Let each request wait until the run before it has set `is_taken`.
+
+    A new request stops that run, even before it has read its own. Of two clicks that arrive together, the first
+    would be lost. The wait is on the server's loop, and is a few milliseconds unless that run is stuck.
+    """
+    with _tolerated():
+        session = _server()._session_mgr.get_active_session_info(session_id()).session
+        start_run = session.request_rerun
+
+        def start_in_turn(client_state: Any) -> None:
+            is_taken.wait(MOST_SECONDS_FOR_A_TURN)
+            # A fragment's run never reaches the frame.
+            if not getattr(client_state, "fragment_id", ""):
+                is_taken.clear()
+            start_run(client_state)
+
+        session.request_rerun = start_in_turn
 
 
 def forget_upload(file_id: str) -> None:
@@ -63,12 +85,16 @@ def _return_memory() -> None:
 
 def _close(session: str) -> None:
     with _tolerated():
-        from streamlit import runtime
-
-        server = runtime.get_instance()
+        server = _server()
         if _departed.pop(session, None) and not server.is_active_session(session):
             server.close_session(session)
             return_memory_soon()
+
+
+def _server() -> Any:
+    from streamlit import runtime
+
+    return runtime.get_instance()
 
 
 def _context() -> Any:
