@@ -10,7 +10,7 @@ from regression.design import edits
 from regression.design.columns import Levels, level_called
 from regression.design.design import build_design
 from regression.design.spec import Factor, ModelSpec
-from regression.messages import Note, RegressionError, listing
+from regression.messages import Note, RegressionError, quoted
 from regression.models.fitting import fit_model
 from regression.models.separation import SeparationError
 from regression.reading.table import kind_of
@@ -72,8 +72,8 @@ def _on_new_columns(spec: ModelSpec, old: pd.DataFrame, new: pd.DataFrame, notes
     if carried is None:
         notes.append(Note(f"The model is gone, as the data has no column “{spec.response.column}”.", warning=True))
         return None
-    if gone := [f"“{name}”" for name in spec.columns if name not in new]:
-        notes.append(Note(f"The model lost {listing(gone, 20)}, which the data does not have.", warning=True))
+    if gone := [name for name in spec.columns if name not in new]:
+        notes.append(Note(f"The model lost {quoted(gone, 20)}, which the data does not have.", warning=True))
     for name in (name for name in carried.columns if name in old and kind_of(old[name]) != kind_of(new[name])):
         was, now = (_HOLDS[kind_of(data[name])] for data in (old, new))
         notes.append(Note(f"“{name}” now holds {now}, not {was}, and the model treats it so.", warning=True))

@@ -7,14 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression.analysis.model.typical import Typical, Value
+from regression.analysis.model.typical import SAMPLE_ROWS, Typical, Value
 from regression.design.columns import dates_of, level_name, numbers_of
 from regression.numerics.arrays import scattered
 from regression.reading.cases import with_derived
 from regression.reading.preparation import Derived, Preparation
 from regression.reading.table import Kind, kind_of
-
-SAMPLE_ROWS = 20_000
 
 
 @dataclass(frozen=True)
