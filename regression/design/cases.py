@@ -5,8 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import MISSING_CODE, UNSEEN_CODE, column_in, level_name, numbers_of, recode
+from regression.design.columns import (
+    BLANK_LEVEL,
+    MISSING_CODE,
+    UNSEEN_CODE,
+    codes_of,
+    column_in,
+    level_name,
+    matched_codes,
+    numbers_of,
+)
 from regression.design.design import Design
+from regression.design.terms.date_parts import part_codes
 from regression.messages import RegressionError
 from regression.numerics.arrays import Array
 from regression.numerics.matrix import ModelMatrix
@@ -30,8 +40,9 @@ class Remarks:
 class Cases:
     matrix: ModelMatrix  # Its `rows` are the positions of the usable cases.
     numbers: dict[str, Array]
-    codes: dict[str, Array]
-    remarks: Remarks  # Why each of the others is not.
+    blanks: dict[str, Array]  # Marks the numbers that were filled.
+    codes: dict[str, Array]  # When blanks are filled, a level that the model lacks has the code after its last.
+    remarks: Remarks  # Why each of the others is not, and what was assumed for these.
 
     @property
     def rows(self) -> Array:
@@ -40,19 +51,32 @@ class Cases:
 
 
 def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
-    remarks = Remarks(len(new))
-    numbers = {name: _encode_numbers(design, name, column_in(new, name), remarks) for name in design.numbers}
-    _remark_on_undefined(design, numbers, remarks)
-    codes = {name: _encode_levels(design, name, column_in(new, name), remarks) for name in design.levels}
-    sources = zip(design.basis.sources, design.basis.variables, strict=True)
+    """A part of a date is taken from the date, unless `new` has a column named as its key."""
+    remarks, fills = Remarks(len(new)), design.spec.fills_blanks
+    encode_numbers, encode_levels = (_fill_numbers, _fill_levels) if fills else (_encode_numbers, _encode_levels)
+    numbers = {name: encode_numbers(design, name, column_in(new, name), remarks) for name in design.numbers}
+    blanks = _blanks_in(design, new) if fills else {}
+    undefined = _remark_on_undefined(design, numbers, remarks)
+    codes = {key: encode_levels(design, key, new, remarks) for key in design.levels}
+    variables = (
+        replace(
+            variable, values=blanks[source.column].view(np.uint8) if source.marks_blanks else numbers[source.column]
+        )
+        for source, variable in zip(design.basis.sources, design.basis.variables, strict=True)
+    )
     matrix = replace(
         design.matrix,
-        variables=tuple(replace(variable, values=numbers[source.column]) for source, variable in sources),
+        variables=tuple(variables),
         codes=tuple(codes.values()),
         length=len(new),
-        rows=np.flatnonzero(~remarks.marked),
+        rows=np.flatnonzero(~(undefined if fills else remarks.marked)),
     )
-    return Cases(matrix, numbers, codes, remarks)
+    shares = {
+        place: levels.counts / design.n
+        for place, (key, levels) in enumerate(design.levels.items())
+        if (codes[key] == len(levels.names)).any()
+    }
+    return Cases(matrix.with_average_levels(shares) if shares else matrix, numbers, blanks, codes, remarks)
 
 
 def _encode_numbers(design: Design, name: str, column: pd.Series, remarks: Remarks) -> Array:
@@ -62,20 +86,71 @@ def _encode_numbers(design: Design, name: str, column: pd.Series, remarks: Remar
     return numbers
 
 
-def _remark_on_undefined(design: Design, numbers: dict[str, Array], remarks: Remarks) -> None:
+def _fill_numbers(design: Design, name: str, column: pd.Series, remarks: Remarks) -> Array:
+    numbers, is_missing = _numbers_like(design, name, column), column.isna().to_numpy()
+    is_blank = ~np.isfinite(numbers)
+    if not is_blank.any():
+        return numbers
+    remarks.add(is_blank & ~is_missing, f"“{name}” is not a {design.kinds[name]}, so it counts as blank.")
+    if name not in design.blanks:
+        remarks.add(is_blank, f"“{name}” is blank, which it never is in the data: its median is used.")
+    return np.where(is_blank, design.median(name), numbers)
+
+
+def _blanks_in(design: Design, new: pd.DataFrame) -> dict[str, Array]:
+    """An indicator can outlast its column's own terms, and made-up cases then lack the column."""
+    given = set(map(str, new.columns))
+    return {
+        name: ~np.isfinite(_numbers_like(design, name, column_in(new, name)))
+        if name in given
+        else np.zeros(len(new), dtype=bool)
+        for name in design.numbers | design.blanks
+    }
+
+
+def _remark_on_undefined(design: Design, numbers: dict[str, Array], remarks: Remarks) -> Array:
+    """Returns a mask of those rows."""
+    marked = np.zeros(len(remarks.marked), dtype=bool)
     factors = (factor for term in design.terms if term.columns for factor in term.factors if factor.is_transformed)
     for name, kind in dict.fromkeys((factor.column, factor.kind) for factor in factors):
         if undefined := kind.undefined:
-            remarks.add(undefined.at(numbers[name]), f"“{name}” is {undefined.description}: it has no {kind.name}.")
+            marked |= (faulty := undefined.at(numbers[name]))
+            remarks.add(faulty, f"“{name}” is {undefined.description}: it has no {kind.name}.")
+    return marked
 
 
-def _encode_levels(design: Design, name: str, column: pd.Series, remarks: Remarks) -> Array:
-    codes = recode(column, design.levels[name].names)
-    if name not in design.numbers:  # Or its blanks have been told already.
-        remarks.add(codes == MISSING_CODE, f"“{name}” is missing.")
+def _encode_levels(design: Design, key: str, new: pd.DataFrame, remarks: Remarks) -> Array:
+    codes = _known_codes(design, key, new, remarks, ".")
+    column = design.date_parts[key].column if key in design.date_parts else key
+    first = next((own for own, part in design.date_parts.items() if part.column == column), key)
+    if column not in design.numbers and key == first:  # Or its blanks have been told already.
+        fault = "is missing, or is not a date" if key in design.date_parts else "is missing"
+        remarks.add(codes == MISSING_CODE, f"“{column}” {fault}.")
+    return codes
+
+
+def _fill_levels(design: Design, key: str, new: pd.DataFrame, remarks: Remarks) -> Array:
+    names, ending = design.levels[key].names, ": the average over its levels is used."
+    codes = _known_codes(design, key, new, remarks, ending)
+    if BLANK_LEVEL in names:
+        codes[codes == MISSING_CODE] = names.index(BLANK_LEVEL)
+    remarks.add(codes == MISSING_CODE, f"“{key}” is blank, which it never is in the data{ending}")
+    return np.where(codes < 0, len(names), codes)
+
+
+def _known_codes(design: Design, key: str, new: pd.DataFrame, remarks: Remarks, ending: str) -> Array:
+    """With a remark on each unseen level."""
+    if key in design.date_parts and key not in new.columns:
+        part = design.date_parts[key]
+        column = column_in(new, part.column)
+        _require_kind(design, part.column, column)
+        own, values = part_codes(part, column)
+    else:
+        own, values = codes_of(column_in(new, key))
+    codes = matched_codes(own, values, design.levels[key].names)
     unseen = np.flatnonzero(codes == UNSEEN_CODE)
-    values = column.iloc[unseen].tolist() if len(unseen) else []
-    remarks.add(unseen, [f"The model has not seen “{level_name(value)}” in “{name}”." for value in values])
+    names = map(level_name, values[own[unseen]].tolist())
+    remarks.add(unseen, [f"The model has not seen “{name}” in “{key}”{ending}" for name in names])
     return codes
 
 
@@ -88,6 +163,12 @@ def _numbers_like(design: Design, name: str, column: pd.Series) -> Array:
         return numbers_of(column.astype("Float64"))
     if kind == "text":
         return numbers_of(pd.to_numeric(column.astype("str"), errors="coerce"))
-    if kind != wanted and column.notna().any():
-        raise RegressionError(f"The model needs {wanted}s in “{name}”, but the new cases have {kind}s there.")
+    _require_kind(design, name, column)
     return numbers_of(column)
+
+
+def _require_kind(design: Design, name: str, column: pd.Series) -> None:
+    """Text passes, since each cell may yet be a number or a date."""
+    kind, wanted = kind_of(column), design.kinds[name]
+    if kind not in (wanted, "text") and column.notna().any():
+        raise RegressionError(f"The model needs {wanted}s in “{name}”, but the new cases have {kind}s there.")

@@ -17,7 +17,7 @@ class CodedTerm:
 
     factors: Term
     label: str
-    chosen: dict[str, list[int]]  # For each category, the levels that get columns.
+    chosen: dict[str, list[int]]  # For each category, by key, the levels that get columns.
     widths: dict[Factor, int]  # For each numeric factor, how many columns its kind builds.
     columns: range
 
@@ -29,8 +29,16 @@ class CodedTerm:
         """Each choice of one level from every category, in `chosen`'s order."""
         return _first_fastest(list(self.chosen.values()))
 
+    @property
+    def marks_blanks(self) -> bool:
+        return _marks_blanks(self.factors)
+
     def contains(self, other: "CodedTerm") -> bool:
         return set(self.factors) > set(other.factors)
+
+
+def _marks_blanks(term: Term) -> bool:
+    return any(factor.marks_blanks for factor in term)
 
 
 def _first_fastest(choices: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
@@ -47,7 +55,7 @@ def code_terms(
     coded = [CodedTerm((), "Intercept", {}, {}, range(1))] if intercept else []
     earlier: set[frozenset[Factor]] = set()
     needs_constant, start = not intercept, int(intercept)
-    ordered = sorted(terms, key=len)
+    ordered = sorted(terms, key=lambda term: (_marks_blanks(term), len(term)))
     for term, label in zip(ordered, _term_labels(ordered), strict=True):
         chosen = {}
         for factor in (factor for factor in term if factor.categorical):
@@ -56,8 +64,8 @@ def code_terms(
             drops_baseline = not rest or rest in earlier or any(rest <= other for other in earlier)
             if needs_constant:  # With no intercept, the first category keeps every level.
                 drops_baseline = needs_constant = False
-            own = levels[factor.column]
-            chosen[factor.column] = [i for i in range(len(own.names)) if i != own.baseline or not drops_baseline]
+            own = levels[factor.key]
+            chosen[factor.key] = [i for i in range(len(own.names)) if i != own.baseline or not drops_baseline]
         own_widths = {factor: widths[factor.base] for factor in term if not factor.categorical}
         width = prod(map(len, chosen.values())) * prod(own_widths.values())
         if start + width > MOST_COEFFICIENTS:
@@ -89,7 +97,7 @@ def _labels_of_term(term: CodedTerm, levels: Mapping[str, Levels], quoted: bool)
             texts[factor] = _text(factor, quoted) if width == 1 else f"{_text(factor, quoted)}[{part + 1}]"
         for cell in term.cells():
             names = {column: levels[column].names[level] for column, level in zip(term.chosen, cell, strict=True)}
-            pieces = (f"{f.column}[{names[f.column]}]" if f.categorical else texts[f] for f in term.factors)
+            pieces = (f"{f.key}[{names[f.key]}]" if f.categorical else texts[f] for f in term.factors)
             yield ":".join(pieces) or "Intercept"
 
 

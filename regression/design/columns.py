@@ -18,6 +18,7 @@ _EPOCH, _DAY = pd.Timestamp(0, unit="s"), np.timedelta64(_SECONDS_A_DAY, "s")
 _FIRST_SECOND, _LAST_SECOND = np.array(["0001-01-01", "9999-12-31T23:59:59"], "M8[s]").astype(np.int64)
 _MOST_WHOLE = 1e16  # From here every float is whole, and is written with an exponent.
 MISSING_CODE, UNSEEN_CODE = -1, -2
+BLANK_LEVEL = "(blank)"
 _ANSWERS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -103,8 +104,13 @@ def are_yes_and_no(names: tuple[str, ...]) -> bool:
 
 def recode(column: pd.Series, names: tuple[str, ...]) -> Array:
     """Each row's place among these level names, or MISSING_CODE or UNSEEN_CODE. TRUE may stand for Yes."""
-    codes, values = codes_of(column)
+    return matched_codes(*codes_of(column), names)
+
+
+def matched_codes(codes: Array, values: pd.Index, names: tuple[str, ...]) -> Array:
+    """The same for a column that is already coded."""
     places = {name: place for place, name in enumerate(names)}
-    answers = {answer_of(name): place for name, place in places.items()} if are_yes_and_no(names) else {}
+    given = tuple(name for name in names if name != BLANK_LEVEL)
+    answers = {answer_of(name): places[name] for name in given} if are_yes_and_no(given) else {}
     found = (places.get(name, answers.get(answer_of(name), UNSEEN_CODE)) for name in map(level_name, values))
     return np.array([*found, MISSING_CODE])[codes]

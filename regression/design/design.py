@@ -1,6 +1,6 @@
 """Design: a ModelSpec applied to data, with all that it learned there (rows, levels, centres)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from regression.design.basis import Basis, choose_basis
+from regression.design.blanks import fill_numbers, filling_notes, median_of, with_blank_level
 from regression.design.coding import CodedTerm, code_terms, coefficient_labels
-from regression.design.columns import Levels, codes_of, column_in, numbers_of
+from regression.design.columns import BLANK_LEVEL, Levels, codes_of, column_in, numbers_of
 from regression.design.response import read_response
 from regression.design.rows import choose_rows
 from regression.design.spec import Factor, ModelSpec, distinct
 from regression.design.terms.categories import learn_levels
+from regression.design.terms.date_parts import part_codes
 from regression.design.variables import Measured, measure_factor
 from regression.messages import Note, RegressionError
 from regression.numerics.arrays import Array, scattered
@@ -27,9 +29,10 @@ MEASURED_ROWS = 255  # Enough to tell where a column sits and how far it spreads
 class Design:
     spec: ModelSpec
     data: pd.DataFrame  # Every input row and column.
-    kinds: dict[str, Kind]  # Of each predictor's column.
-    numbers: dict[str, Array]  # The predictors that enter as numbers, on every input row.
-    levels: dict[str, Levels]  # The predictors that enter as categories, in the order of matrix.codes.
+    kinds: dict[str, Kind]  # Of each predictor's column. A part of a date counts as text.
+    numbers: dict[str, Array]  # The predictors that enter as numbers, on every input row, with any blanks filled.
+    blanks: dict[str, Array]  # Marks what was filled, for each of those with a blank among the rows used.
+    levels: dict[str, Levels]  # The inputs that enter as categories, by key, in the order of matrix.codes.
     terms: tuple[CodedTerm, ...]
     basis: Basis
     matrix: ModelMatrix
@@ -64,25 +67,58 @@ class Design:
         values = {name: column_in(self.data, name).array[rows] for name in names}
         return pd.DataFrame(values, index=self.data.index[rows], copy=False)
 
-    def codes(self, column: str) -> Array:
+    def codes(self, key: str) -> Array:
         """A category's levels on the rows used."""
-        return self.matrix.codes[list(self.levels).index(column)][self.rows]
+        return self.matrix.codes[list(self.levels).index(key)][self.rows]
+
+    def median(self, column: str) -> float:
+        """What a blank in a numeric predictor is filled with. Those already filled do not move it."""
+        return median_of(self.numbers[column][self.rows])
+
+    @cached_property
+    def date_parts(self) -> dict[str, Factor]:
+        """By key."""
+        return {factor.key: factor for term in self.terms for factor in term.factors if factor.part}
+
+    @cached_property
+    def about_blanks(self) -> Array:
+        """(p,): marks the coefficients that filling brought in: indicators, and cells with a blank level."""
+        marked = np.zeros(self.matrix.p, dtype=bool)
+        for term in self.terms if self.spec.fills_blanks else ():
+            names = [self.levels[key].names for key in term.chosen]
+            cells = [any(own[i] == BLANK_LEVEL for own, i in zip(names, cell, strict=True)) for cell in term.cells()]
+            marked[term.columns] = term.marks_blanks or np.resize(cells, len(term.columns))
+        return marked
 
 
-def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
+def build_design(spec: ModelSpec, data: pd.DataFrame, indicators: Sequence[str] | None = None) -> Design:
+    """When blanks are filled, `indicators` names the columns that may get one. By default all numeric predictors do."""
     # A shallow copy makes pandas copy on write, so the caller's later edits cannot reach our arrays.
     data = data.copy(deep=False)
-    columns = {name: column_in(data, name) for name in spec.columns}
-    kinds = {name: kind_of(columns[name]) for name in spec.predictors}
+    columns = {name: column_in(data, name) for name in (*spec.columns, *(indicators or ()))}
+    kinds = {name: kind_of(columns[name]) for name in (*spec.predictors, *(indicators or ()))}
     terms = distinct(tuple(_resolved(factor, kinds[factor.column]) for factor in term) for term in spec.terms)
     factors = dict.fromkeys(factor.base for term in terms for factor in term)
 
     response = read_response(columns[spec.response.column], spec)
     numbers = {f.column: numbers_of(columns[f.column]) for f in factors if not f.categorical}
-    categories = {f.column: codes_of(columns[f.column]) for f in factors if f.categorical}
+    categories = {f.key: _categories(f, data) for f in factors if f.categorical}
+    kinds |= {f.key: "text" for f in factors if f.part}
     values = {spec.response.column: response.values, **numbers}
     chosen = choose_rows(spec, columns, values, {name: codes for name, (codes, _) in categories.items()})
     rows = slice(None) if chosen.rows is None else chosen.rows
+
+    blanks: dict[str, Array] = {}
+    notes, marks = list(chosen.notes), []
+    if spec.fills_blanks:
+        wanted = numbers if indicators is None else indicators
+        filled, blanks = fill_numbers({name: numbers_of(columns[name]) for name in wanted} | numbers, rows)
+        numbers = {name: filled[name] for name in numbers}
+        values |= numbers
+        marks = [Factor(name, marks_blanks=True) for name in wanted if name in blanks]
+        in_categories = {f.column: categories[f.key][0] < 0 for f in factors if f.categorical}
+        notes += filling_notes(blanks, in_categories, rows, data.index)
+        categories = {key: with_blank_level(*own) for key, own in categories.items()}
 
     levels, codes = {}, []
     for name, (raw_codes, raw_values) in categories.items():
@@ -93,6 +129,8 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
     measured = {
         f: measure_factor(f, values[f.column], rows, sample) for f in (spec.response, *factors) if not f.categorical
     }
+    measured |= {f: measure_factor(f, blanks[f.column].view(np.uint8), rows, sample) for f in marks}
+    terms += tuple((factor,) for factor in marks)
     coded = code_terms(terms, spec.intercept, levels, {factor: len(parts) for factor, parts in measured.items()})
     basis = choose_basis(coded, measured, levels)
     p = coded[-1].columns.stop
@@ -102,6 +140,7 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
         data=data,
         kinds=kinds,
         numbers=numbers,
+        blanks=blanks,
         levels=levels,
         terms=coded,
         basis=basis,
@@ -110,7 +149,7 @@ def build_design(spec: ModelSpec, data: pd.DataFrame) -> Design:
         event=response.event,
         weights=chosen.weights,
         left_out=chosen.left_out,
-        notes=(*chosen.notes, *_single_level_notes(levels)),
+        notes=(*notes, *_single_level_notes(levels)),
     )
 
 
@@ -118,8 +157,20 @@ def _sample_of(rows: Array | None, count: int) -> Array:
     return scattered(count, MEASURED_ROWS) if rows is None else rows[scattered(len(rows), MEASURED_ROWS)]
 
 
+def _categories(factor: Factor, data: pd.DataFrame) -> tuple[Array, pd.Index]:
+    column = column_in(data, factor.column)
+    if not factor.part:
+        return codes_of(column)
+    if factor.key in data.columns:
+        raise RegressionError(f"A column is already named “{factor.key}”. Rename it, or use it in backticks instead.")
+    return part_codes(factor, column)
+
+
 def _resolved(factor: Factor, kind: Kind) -> Factor:
     """Text enters as categories, with or without C()."""
+    if factor.part and kind != "date":
+        held = "numbers" if kind == "number" else "text or categories"
+        raise RegressionError(f"{factor.text()} needs dates, but “{factor.column}” holds {held}.")
     if kind == "date" and factor.kind.needs_zero:
         raise RegressionError(f"{factor.text()} has no meaning: “{factor.column}” holds dates, which have no zero.")
     if kind != "text" or factor.categorical:

@@ -81,7 +81,7 @@ class _Parser:
             raise self.fault("expected +, -, : or *")
         factors = list(self.factors)
         written: list[Term] = [tuple(factors[i] for i in sorted(term)) for term in terms]
-        coded = {factor.column for term in written for factor in term if factor.categorical}
+        coded = {factor.key for term in written for factor in term if factor.categorical}
         baselines = tuple(sorted(pair for pair in self.baselines.items() if pair[0] in coded))
         return ModelSpec(response, tuple(written), self.intercept, baselines, **options)
 

@@ -28,7 +28,8 @@ def choose_rows(
         raise RegressionError("There are no rows to fit. Check the file, and any filter.")
     weights = None if spec.weights is None else _weights(columns[spec.weights])
     left_out, notes = {}, []
-    for name, column in columns.items():
+    for name in spec.required:
+        column = columns[name]
         lacking = _lacking(column, numbers.get(name), codes.get(name))
         reason = "missing or infinite" if name in numbers else "missing"
         if weights is not None and name == spec.weights and not weights.all():
@@ -81,7 +82,9 @@ def _weights(column: pd.Series) -> Array:
 def _require_domain(factor: Factor, values: Array, used: Array, index: pd.Index) -> None:
     name, undefined = factor.column, factor.kind.undefined
     if undefined and (faulty := undefined.at(values) & used).any():
+        stand_in = factor.kind.stand_in(values[used])
+        choices = "the column as it is" if stand_in is None else f"{stand_in.label(name)} or the column as it is"
         raise RegressionError(
             f"{factor.kind.label(name)} does not exist where “{name}” is {undefined.description}: "
-            f"{row_listing(index[faulty])}. Use the column as it is, or filter those rows out."
+            f"{row_listing(index[faulty])}. Use {choices}, or filter those rows out."
         )

@@ -9,7 +9,7 @@ from regression.numerics.matrix import ModelMatrix, Variable
 
 def steps_in(design: Design, column: str) -> Steps:
     """Which changes in a numeric predictor move the linear predictor alike, over all its terms."""
-    by_term = [[factor for factor in term.factors if factor.column == column] for term in design.terms]
+    by_term = [[f for f in term.factors if f.key == column] for term in design.terms if not term.marks_blanks]
     factors = [factor for own in by_term for factor in own]
     multiplies_itself = any(len(own) > 1 for own in by_term)
     if multiplies_itself or len({(factor.kind, factor.steps) for factor in factors}) > 1:
@@ -21,7 +21,7 @@ def slope_matrix(design: Design, matrix: ModelMatrix, column: str) -> ModelMatri
     """The derivative of each of the matrix's entries with respect to one predictor, by the product rule."""
     variables, blocks = list(matrix.variables), []
     for place, source in enumerate(design.basis.sources):
-        if source.column != column:
+        if source.column != column or source.marks_blanks:
             continue
         own, slope_place = matrix.variables[place], len(variables)
         variables.append(Variable(own.values, source.slope, scale=own.scale))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from regression.numerics.arrays import Array
 
 Errors = Literal["classical", "HC1", "HC3", "newey-west"]
+Blanks = Literal["drop", "fill"]
 
 MOST_COEFFICIENTS = 5_000
 
@@ -33,11 +34,18 @@ class Factor:
     power: int = 1
     categorical: bool = False
     arguments: tuple[float, ...] = ()
+    part: str = ""  # The name of the kind that takes one part of a date, such as "month".
+    marks_blanks: bool = False  # 1 where the column is blank. A design adds these; a ModelSpec never holds one.
+
+    @property
+    def key(self) -> str:
+        """The input that it varies with: its column, or a part such as "month(d)", which acts as a predictor itself."""
+        return kind_named(self.part)().label(self.column) if self.part else self.column
 
     @property
     def kind(self) -> TermKind:
         """What is made of the column, before any centring or power."""
-        return kind_named("C" if self.categorical else self.transform)(*self.arguments)
+        return kind_named((self.part or "C") if self.categorical else self.transform)(*self.arguments)
 
     @property
     def scale(self) -> Scale:
@@ -85,6 +93,10 @@ class Factor:
         """Through the kind of this name, such as "log", in place of its own. "" is the column as it is."""
         return replace(self, transform=scale, arguments=(), categorical=False)
 
+    def on_scale_of(self, other: "Factor") -> "Factor":
+        """Through the other's function in place of its own."""
+        return replace(self.rescaled(other.transform), arguments=other.arguments)
+
     def next_column(self, values: "Array") -> "Array":
         """What a bend beyond this form adds, given the values on its scale."""
         product = values
@@ -99,6 +111,8 @@ class Factor:
     def text(self, quoted: bool = False) -> str:
         """As formula text when quoted, else as a label."""
         text = quote(self.column) if quoted else self.column
+        if self.marks_blanks:
+            return f"{text}[blank]"
         if self.transform or self.categorical:
             text = self.kind.write(text) if quoted else self.kind.label(text)
         if self.centred:
@@ -118,7 +132,7 @@ class ModelSpec:
     response: Factor
     terms: tuple[Term, ...] = ()
     intercept: bool = True
-    baselines: tuple[tuple[str, str], ...] = ()  # (column, level), by column
+    baselines: tuple[tuple[str, str], ...] = ()  # (key, level), by key
     # The rest are options, which the formula does not hold.
     model: str = DEFAULT_MODEL
     level: float = 0.95
@@ -128,6 +142,7 @@ class ModelSpec:
     time: str | None = None
     event: str | None = None
     firth: bool = False
+    blanks: Blanks = "drop"
 
     def __post_init__(self) -> None:
         if not isinstance(self.level, int | float) or not 0 < self.level < 1:
@@ -136,6 +151,8 @@ class ModelSpec:
             raise unknown_name("model", str(self.model), MODELS)
         if self.errors not in get_args(Errors):
             raise unknown_name("kind of errors", str(self.errors), get_args(Errors))
+        if self.blanks not in get_args(Blanks):
+            raise RegressionError(f"“blanks” must be “drop” or “fill”; it is {self.blanks!r}.")
         if self.cluster is not None and self.errors not in ("classical", "HC1"):
             raise RegressionError(f"Choose either clustered errors or {self.errors} errors; they cannot be combined.")
         if (self.firth and not self.takes("firth")) or (self.event is not None and not self.takes("event")):
@@ -159,8 +176,22 @@ class ModelSpec:
         return columns_of(factor for term in self.terms for factor in term)
 
     @property
-    def columns(self) -> tuple[str, ...]:
+    def inputs(self) -> tuple[str, ...]:
+        """What can be varied one at a time: the predictors, with each part of a date apart from the date itself."""
+        return keys_of(factor for term in self.terms for factor in term)
+
+    @property
+    def fills_blanks(self) -> bool:
+        return self.blanks == "fill"
+
+    @property
+    def required(self) -> tuple[str, ...]:
         """Every column that a row must have a value in."""
+        return replace(self, terms=()).columns if self.fills_blanks else self.columns
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that the model reads."""
         named = (self.response.column, *self.predictors, self.weights, self.cluster, self.time)
         return tuple(dict.fromkeys(column for column in named if column is not None))
 
@@ -179,17 +210,17 @@ class ModelSpec:
         unwritten = dict(self.baselines)
 
         def write(factor: Factor) -> str:
-            if not factor.categorical or factor.column not in unwritten:
+            if not factor.categorical or factor.key not in unwritten:
                 return factor.text(quoted=True)
-            level = re.sub(r'(["\\])', r"\\\1", unwritten.pop(factor.column))
-            return f'C({quote(factor.column)}, baseline="{level}")'
+            level = re.sub(r'(["\\])', r"\\\1", unwritten.pop(factor.key))
+            return f'{factor.kind.name}({quote(factor.column)}, baseline="{level}")'
 
         right = " + ".join(":".join(map(write, term)) for term in self.terms)
         right = (right or "1") if self.intercept else (f"{right} - 1" if right else "0")
         return f"{self.response.text(quoted=True)} ~ {right}"
 
 
-OPTIONS = ("model", "level", "errors", "weights", "cluster", "time", "event", "firth")
+OPTIONS = ("model", "level", "errors", "weights", "cluster", "time", "event", "firth", "blanks")
 
 
 def quote(column: str) -> str:
@@ -198,6 +229,10 @@ def quote(column: str) -> str:
 
 def columns_of(factors: Iterable[Factor]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(factor.column for factor in factors))
+
+
+def keys_of(factors: Iterable[Factor]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(factor.key for factor in factors))
 
 
 def distinct(terms: Iterable[Term]) -> tuple[Term, ...]:

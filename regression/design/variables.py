@@ -32,6 +32,7 @@ class Measured:
     middle: float
     spread: float
     last_digit: float  # The rounding error of a value.
+    marks_blanks: bool = False  # It is made from the column's blanks, not from its values.
 
     @cached_property
     def shift(self) -> Fraction:
@@ -70,4 +71,4 @@ def _measure_part(factor: Factor, part: Part, values: Array, rows: slice | Array
         spread = root_mean_square(raw.uncentred(rows).astype(np.float64, copy=False) - middle)
     rounding = SINGLE_ROUNDING if values.dtype == np.float32 else DOUBLE_ROUNDING
     size = abs(middle) + spread + part.rounding_floor
-    return Measured(factor.column, part.slope, raw, origin, middle, spread, rounding * size)
+    return Measured(factor.column, part.slope, raw, origin, middle, spread, rounding * size, factor.marks_blanks)

@@ -192,8 +192,11 @@ class Fit(ABC):
         return self._errors(lengths)
 
     def determines(self, matrix: ModelMatrix) -> Array:
-        """Whether each row obeys the relations among the redundant columns, as the fitted rows do."""
-        null = self._span.null
+        """Whether each row obeys the relations among the redundant columns, as the fitted rows do.
+
+        Columns that happen to be blank on the same rows need not be so in a new case.
+        """
+        null = self._span.null[:, ~self.design.about_blanks[~self.estimated]]
         if not null.size:
             return np.ones(matrix.n, dtype=bool)
         slack = ROUNDINGS_ALLOWED * np.maximum(self._span.rounding @ np.abs(null), LEAST_ROUNDING)

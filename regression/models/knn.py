@@ -8,10 +8,12 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
+from regression.design.blanks import median_of
 from regression.design.cases import Cases, encode_cases
 from regression.design.columns import column_in, level_name
 from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
+from regression.design.spec import Blanks
 from regression.messages import Note, RegressionError, counted, listing
 from regression.models.prediction import as_frame
 from regression.numerics.arrays import Array, root_mean_square
@@ -67,7 +69,7 @@ class KnnFit:
         cases = encode_cases(self.design, case)
         if not len(cases.rows):
             raise RegressionError(cases.remarks.texts[0])
-        query = self._points(cases.numbers, cases.codes, cases.rows)
+        query = self._points(cases.numbers, cases.blanks, cases.codes, cases.rows)
         places, distances, shares = neighbour_shares(self._train, query, self.k)
         weights, rows = shares if self._weights is None else shares * self._weights[places], self._rows[places]
         columns = {"distance": distances * self._ruler.unit, "weight": weights / weights.sum()}
@@ -76,8 +78,8 @@ class KnnFit:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        terms = self.design.terms
-        shaped = [f"“{t.label}”" for t in terms if len(t.factors) > 1 or any(f.text() != f.column for f in t.factors)]
+        terms = [term for term in self.design.terms if not term.marks_blanks]
+        shaped = [f"“{t.label}”" for t in terms if len(t.factors) > 1 or any(f.text() != f.key for f in t.factors)]
         if not shaped:
             return self.design.notes
         unused = Note(f"KNN finds its own shape, so it uses the columns behind {listing(shaped)} as they are.")
@@ -99,19 +101,32 @@ class KnnFit:
     def _ruler(self) -> _Ruler:
         centres, spreads, digits = {}, {}, {}
         for name, column in self.design.numbers.items():
-            centre, spread = _centre_and_spread(column[self._rows].astype(np.float64, copy=False))
+            centre, spread = _centre_and_spread(self._filled(name, column, self.design.blanks, self._rows))
             if spread > CONSTANT_SPREAD * abs(centre):
                 centres[name], spreads[name] = centre, spread
                 is_single = column.dtype == np.float32
                 digits[name] = SINGLE_ROUNDING * (abs(centre) + spread) if is_single else DOUBLE_ROUNDING * centre
-        unit = 1.0 if self.standardize else max([*spreads.values(), 1.0 if self._categories else LEAST_UNIT])
+        unit = 1.0 if self.standardize else max([*spreads.values(), 1.0 if self._has_codes else LEAST_UNIT])
         units = spreads if self.standardize else dict.fromkeys(spreads, unit)
         rounding = min(float(np.linalg.norm([digits[name] / units[name] for name in units])), MOST_ROUNDING)
-        return _Ruler(centres, units, LEVEL_MISMATCH / unit / unit if self._categories else 0.0, rounding, unit)
+        return _Ruler(centres, units, LEVEL_MISMATCH / unit / unit if self._has_codes else 0.0, rounding, unit)
 
     @property
     def _categories(self) -> list[str]:
         return [name for name in self.design.levels if name not in self.design.numbers]
+
+    @property
+    def _has_codes(self) -> bool:
+        """Whether a number is blank counts as one more category."""
+        return bool(self._categories or self.design.blanks)
+
+    def _filled(self, name: str, values: Array, blanks: Mapping[str, Array], rows: Array) -> Array:
+        """A copy of these rows. The design's median has seen the held-out rows, so blanks get the training rows'."""
+        own = values[rows].astype(np.float64, copy=False)
+        if name in blanks and (is_blank := blanks[name][rows]).any():
+            known = self._rows[~self.design.blanks[name][self._rows]] if name in self.design.blanks else self._rows
+            own[is_blank] = median_of(self.design.numbers[name][known])
+        return own
 
     @cached_property
     def _train(self) -> Points:
@@ -119,21 +134,25 @@ class KnnFit:
 
     def _own_points(self, rows: Array) -> Points:
         design = self.design
-        return self._points(design.numbers, dict(zip(design.levels, design.matrix.codes, strict=True)), rows)
+        codes = dict(zip(design.levels, design.matrix.codes, strict=True))
+        return self._points(design.numbers, design.blanks, codes, rows)
 
-    def _points(self, numbers: Mapping[str, Array], codes: Mapping[str, Array], rows: Array) -> Points:
+    def _points(
+        self, numbers: Mapping[str, Array], blanks: Mapping[str, Array], codes: Mapping[str, Array], rows: Array
+    ) -> Points:
         ruler = self._ruler
         scaled = np.empty((len(rows), len(ruler.units)))
         with np.errstate(over="ignore"):
             for line, (name, unit) in zip(scaled.T, ruler.units.items(), strict=True):
-                line[:] = (numbers[name][rows] - np.float64(ruler.centres[name])) / unit
-        coded = np.array([codes[name][rows] for name in self._categories], dtype=np.int32)
-        coded = coded.reshape(len(self._categories), len(rows)).T
+                line[:] = (self._filled(name, numbers[name], blanks, rows) - ruler.centres[name]) / unit
+        columns = [*(codes[name] for name in self._categories), *(blanks[name] for name in self.design.blanks)]
+        coded = np.array([column[rows] for column in columns], dtype=np.int32).reshape(len(columns), len(rows)).T
         return Points(scaled.clip(-FARTHEST, FARTHEST, out=scaled), coded, ruler.mismatch, ruler.rounding)
 
     def _at_cases(self, cases: Cases, ks: Array, original_units: bool) -> Array:
         values = np.full((cases.matrix.length, len(ks)), np.nan)
-        values[cases.rows] = self._means(self._points(cases.numbers, cases.codes, cases.rows), ks, original_units)
+        queries = self._points(cases.numbers, cases.blanks, cases.codes, cases.rows)
+        values[cases.rows] = self._means(queries, ks, original_units)
         return values
 
     def _means(self, queries: Points, ks: Array, original_units: bool) -> Array:
@@ -159,13 +178,15 @@ def knn(
     standardize: bool = True,
     weights: str | None = None,
     event: object = None,
+    blanks: Blanks = "drop",
 ) -> KnnFit:
     """For a yes/no or text response, or with `event`, the prediction is the share of events among the neighbours."""
     require_whole("k", k, 1)
     response = parse_formula(formula, as_frame(data).columns).response.column
     model = "logit" if event is not None or kind_of(column_in(data, response)) == "text" else "ols"
     named = None if event is None else level_name(event)
-    design = build_design(parse_formula(formula, data.columns, model=model, weights=weights, event=named), data)
+    spec = parse_formula(formula, data.columns, model=model, weights=weights, event=named, blanks=blanks)
+    design = build_design(spec, data)
     require_predictor(design)
     if k > design.n:
         raise RegressionError(f"k is {k:,}, but there are only {counted(design.n, 'usable row')}. Choose a smaller k.")

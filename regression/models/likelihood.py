@@ -14,7 +14,7 @@ from regression.design.registry import MODELS
 from regression.messages import Note, RegressionError
 from regression.models.family import Family, Line
 from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
-from regression.models.fitting import refit
+from regression.models.fitting import refit_terms
 from regression.models.hypotheses import overall_wald
 from regression.models.inference import Uncertainty, critical_value, joint_p_value
 from regression.models.prediction import as_frame, predict_linear
@@ -97,7 +97,7 @@ class LikelihoodFit(Fit):
             return 0, self.family.null_deviance(self.design.y, has_constant=False)
         if len(terms) == sum(1 for term in self.design.terms if term.factors):
             return self.rank, self.deviance
-        smaller = refit(self, terms=tuple(term.factors for term in terms), errors="classical", cluster=None)
+        smaller = refit_terms(self, [term.factors for term in terms], errors="classical", cluster=None)
         return smaller.rank, smaller.scaled_deviance
 
     @cached_property

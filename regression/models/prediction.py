@@ -32,12 +32,13 @@ def predict_linear(fit: Fit, new: pd.DataFrame, flags: bool) -> LinearPrediction
     values, errors = np.full((2, len(new)), np.nan)
     with np.errstate(over="ignore", invalid="ignore"):
         determined = fit.determines(cases.matrix)
-        values[cases.rows] = np.where(determined, fit.linear(cases.matrix), np.nan)
-        errors[cases.rows] = np.where(determined, fit.linear_errors(cases.matrix), np.nan)
-        cases.remarks.add(
-            cases.rows[~determined],
-            "The data cannot determine this case: it has no such combination, and some terms are redundant.",
+        scored = determined | fit.spec.fills_blanks
+        values[cases.rows] = np.where(scored, fit.linear(cases.matrix), np.nan)
+        errors[cases.rows] = np.where(scored, fit.linear_errors(cases.matrix), np.nan)
+        verdict = (
+            "This is a rough guess: the data" if fit.spec.fills_blanks else "The data cannot determine this case: it"
         )
+        cases.remarks.add(cases.rows[~determined], f"{verdict} has no such combination, and some terms are redundant.")
         if flags:
             _flag_out_of_range(fit, cases, ~np.isnan(values))
             _flag_unusual_combinations(fit, cases)
@@ -66,7 +67,7 @@ def _flag_out_of_range(fit: Fit, cases: Cases, scored: Array) -> None:
 def _flag_unusual_combinations(fit: Fit, cases: Cases) -> None:
     """Those with more leverage than any fitted row."""
     design = fit.design
-    if len(design.spec.predictors) < 2:
+    if len(design.spec.inputs) < 2:
         return
     seen = squared_lengths(design.matrix.subset(scattered(design.n, FLAG_SAMPLE)), fit._span.root)
     limit = min(seen.max(), MOST_TIMES_USUAL * np.quantile(seen, USUAL_QUANTILE)) * ROUNDING_MARGIN

@@ -18,9 +18,10 @@ def redundancy_notes(design: Design, span: Span) -> list[Note]:
     """A note for each term with redundant columns, naming the terms that explain them."""
     if span.kept.all():
         return []
-    notes = []
+    # Columns are often blank on the same rows, and then the first coefficient speaks for them all.
+    notes, expected = [], span.kept | design.about_blanks
     for term in design.terms:
-        redundant = [f"“{design.labels[j]}”" for j in term.columns if not span.kept[j]]
+        redundant = [f"“{design.labels[j]}”" for j in term.columns if not expected[j]]
         if not redundant:
             continue
         involved = explainers(span, term.columns)

@@ -37,7 +37,10 @@ def joint_separation(design: Design, direction: Array) -> SeparationError:
 
 
 def _pure_levels(design: Design, term: CodedTerm) -> str:
-    column = term.factors[0].column
+    column = term.factors[0].key
+    if term.marks_blanks:
+        outcomes = design.y[design.blanks[column][design.rows]]
+        return "" if np.ptp(outcomes) else f"every row where “{column}” is blank has the same outcome"
     if not term.chosen:
         return ""
     levels = design.levels[column]
@@ -48,7 +51,7 @@ def _pure_levels(design: Design, term: CodedTerm) -> str:
 
 def _threshold(design: Design, term: CodedTerm) -> str:
     factor = term.factors[0]
-    if factor.steps is Steps.TURNING or design.basis.constant is None:
+    if factor.steps is Steps.TURNING or factor.marks_blanks or design.basis.constant is None:
         return ""
     values = design.numbers[factor.column][design.rows]
     events, others = values[design.y == 1], values[design.y == 0]

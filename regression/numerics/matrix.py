@@ -1,6 +1,6 @@
 """A model matrix that is never built: it fills a cache-sized chunk of rows at a time, and keeps categories as codes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import add, mul
@@ -99,6 +99,13 @@ class Chunk:
         return sparse.csr_array((self.values.T[present], columns[present], starts), shape=(count, width))
 
 
+class _Average(NamedTuple):
+    """k more columns, each standing for a weighted average of earlier ones."""
+
+    columns: Array  # (k, levels); -1 for none
+    shares: Array  # (levels,)
+
+
 class _Layout(NamedTuple):
     height: int  # Of a chunk.
     homes: list[int]  # The scratch line of each variable: its own column's if it has one, to save a copy.
@@ -115,6 +122,7 @@ class ModelMatrix:
     length: int
     rows: Array | None = None
     constant: Array | None = None  # The combination of columns known to be one on every row.
+    averages: tuple[_Average, ...] = ()  # What the last columns stand for; see with_average_levels.
 
     @property
     def n(self) -> int:
@@ -160,8 +168,34 @@ class ModelMatrix:
         added = TermBlock((), (), np.array(self.p)), TermBlock((len(self.variables),), (), np.array(self.p + 1))
         return replace(self, variables=(*self.variables, variable), blocks=self.blocks + added, p=self.p + 2)
 
+    def with_average_levels(self, shares: Mapping[int, Array]) -> "ModelMatrix":
+        """Lets these categories have one more code, after their last: a row spread over the levels by these shares.
+
+        Such rows get columns of their own, for which `extended` works out coefficients. With zero shares they add
+        nothing.
+        """
+        blocks, averages, p = [], list(self.averages), self.p
+        for block in self.blocks:
+            columns = block.columns
+            for axis, category in enumerate(block.categories):
+                if category in shares:
+                    lines = np.moveaxis(columns, axis, -1)
+                    averages.append(_Average(lines.reshape(-1, lines.shape[-1]), shares[category]))
+                    added = np.arange(p, p + len(averages[-1].columns)).reshape(lines.shape[:-1])
+                    columns, p = np.concatenate([columns, np.expand_dims(added, axis)], axis), p + added.size
+            blocks.append(replace(block, columns=columns))
+        return replace(self, blocks=tuple(blocks), averages=tuple(averages), p=p)
+
+    def extended(self, coefficients: Array) -> Array:
+        """A vector or matrix with a line for each of the model's own columns, followed by those of the averages."""
+        for columns, shares in self.averages:
+            weights = np.where(columns >= 0, shares, 0.0)
+            coefficients = np.concatenate([coefficients, np.einsum("kl,kl...->k...", weights, coefficients[columns])])
+        return coefficients
+
     def times(self, coefficients: Array) -> Array:
         """X b, as (n,) or (n, k)."""
+        coefficients = self.extended(coefficients)
         return self.map_rows(lambda chunk: chunk.times(coefficients).T, coefficients.shape[1:])
 
     def transposed_times(self, vector: Array) -> Array:

@@ -17,6 +17,7 @@ AFFORDABLE_CELLS, AFFORDABLE_COLUMNS = 2_000_000, 32
 
 def squared_lengths(matrix: ModelMatrix, root: Array) -> Array:
     """|x root|² for each row x, as (n,). `root` is (p, k)."""
+    root = matrix.extended(root)
     if _can_multiply_first(matrix, root):
         return matrix.map_rows(lambda chunk: np.einsum("km,km->m", rows := chunk.times(root), rows))
     inner = np.pad(root @ root.T, (0, 1))

@@ -56,7 +56,7 @@ def test_any_text_is_a_spec_or_a_clear_error(text):
         ("y ~ (a + b)^2", "a power applies to one column"),
         ("y ~ a^11", "whole number from 1 to 10"),
         ("y ~ a^0.5", "whole number from 1 to 10"),
-        ("y ~ log(a + 1)", "no arithmetic"),
+        ("y ~ log(a * 2)", "no arithmetic"),
         ("y ~ __import__('os')", "not one of the functions"),
         ("y ~ net sales", "`net sales`"),
         ("y ~ 2016", "`2016`"),

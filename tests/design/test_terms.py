@@ -110,6 +110,7 @@ def with_new_kinds(monkeypatch):
 BY_HAND = {
     "v": lambda v, seen: [v],
     "log(v)": lambda v, seen: [np.log(v)],
+    "log(v + 2.5)": lambda v, seen: [np.log(v + 2.5)],
     "sqrt(v)": lambda v, seen: [np.sqrt(v)],
     "v^3": lambda v, seen: [v**3],
     "center(log(v))^2": lambda v, seen: [(np.log(v) - np.log(seen).mean()) ** 2],
@@ -120,6 +121,7 @@ BY_HAND = {
     ],
     "ln(v + 1)": lambda v, seen: [np.log1p(v)],
 }
+CATEGORIES = ("C", "month", "weekday", "hour")
 FAMILIES = {"ols": ("y", sm.families.Gaussian()), "logit": ("event", sm.families.Binomial())}
 # Rows that are left out must teach a kind nothing, so these have the largest v.
 DATA = sample(5, 700)[["y", "event", "v", "z", "g"]].assign(z=lambda d: d.z.mask(d.v > 8))
@@ -153,7 +155,7 @@ def twin(model, matrix):
 
 
 def test_every_shipped_kind_is_under_contract():
-    assert all(any(f"{name}(" in form for form in BY_HAND) for name in KINDS if name != "C")
+    assert all(any(f"{name}(" in form for form in BY_HAND) for name in KINDS if name not in CATEGORIES)
 
 
 @pytest.mark.parametrize("written", [*BY_HAND, "C(v)", 'C(v, baseline="2")', "squash(`a b`, -0.0000001)"])
@@ -176,7 +178,7 @@ def test_a_kind_is_written_as_it_was_read(written):
         ("y ~ hinge(g, 2)", "needs numbers"),
         ("squash(y, 2) ~ v", "The response must be"),
         ("y ~ ln(z + 1)", r"ln\(z \+ 1\) does not exist where “z” is too low"),
-        ("y ~ spline(v)", "log, sqrt, center, C, hinge, squash, ln and I"),
+        ("y ~ spline(v)", "log, sqrt, center, C, month, weekday, hour, hinge, squash, ln and I"),
     ],
     ids=lambda value: value[:30],
 )
@@ -250,6 +252,7 @@ def test_a_sentence_gives_the_difference_of_two_predictions(form):
     before, after = fit.predict(typical.frame({"v": [contrast.start, contrast.end]}, 2)).prediction
     close(contrast.change, after - before)
     moves = {"v": "step", "log(v)": "percent", "sqrt(v)": "range", "squash(v, 2.5)": "range", "ln(v + 1)": "range"}
+    moves["log(v + 2.5)"] = "range"
     assert contrast.move == moves.get(form, "local")
 
 

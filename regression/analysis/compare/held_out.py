@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from regression.design.design import Design
 from regression.design.spec import Term, columns_of
 from regression.messages import RegressionError
 from regression.models.fit import Fit
-from regression.models.fitting import refit
+from regression.models.fitting import refit_terms
 from regression.numerics.arrays import Array, root_mean_square
 
 SAMPLE_ROWS = 20_000
@@ -116,14 +117,14 @@ def trained_on(fit: Fit, train: Array, terms: tuple[Term, ...] | None = None) ->
     """The model, or some of its terms, fitted to these rows for prediction alone, if need be by its fallback."""
     terms = _terms_of(fit) if terms is None else terms
     intercept = fit.spec.intercept or (terms != _terms_of(fit) and fit.has_constant)
-    changes = {"terms": terms, "intercept": intercept, "errors": "classical", "cluster": None, "time": None}
+    changes: dict[str, Any] = {"intercept": intercept, "errors": "classical", "cluster": None, "time": None}
     try:
-        return refit(fit, train, **changes)
+        return refit_terms(fit, terms, train, **changes)
     except RegressionError as error:
         failure = error
     if not fit.family.fallback.items() <= fit.spec.options.items():
         try:
-            return refit(fit, train, **changes, **fit.family.fallback)
+            return refit_terms(fit, terms, train, **changes, **fit.family.fallback)
         except RegressionError as error:
             failure = error
     raise RegressionError(f"The model cannot be fitted once some rows are held out. {failure}")

@@ -12,7 +12,7 @@ from regression.design.columns import dates_of
 from regression.design.design import Design
 from regression.design.spec import columns_of
 from regression.models.fit import Fit
-from regression.models.fitting import refit
+from regression.models.fitting import refit_terms
 from regression.numerics.arrays import Array, scattered
 
 SAMPLE_ROWS = 20_000
@@ -74,7 +74,7 @@ def typical_values(fit: Fit) -> Typical:
     terms = [term for term in fit.design.terms if term.factors]
     live = tuple(term.factors for term in terms if fit.estimated[term.columns].any())
     if len(live) < len(terms) and (live or fit.spec.intercept):
-        fit = refit(fit, terms=live)
+        fit = refit_terms(fit, live)
     design = fit.design
     rows = design.matrix.input_rows(scattered(design.n, SAMPLE_ROWS))
     spreads = {

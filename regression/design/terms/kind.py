@@ -60,7 +60,6 @@ class TermKind:
     """How a kind is read and written."""
 
     name: ClassVar[str]  # Its key in the registry.
-    steps: ClassVar[Steps] = Steps.TURNING
     takes_powers: ClassVar[bool] = False  # It builds one column of numbers, which can be centred and raised.
     needs_zero: ClassVar[bool] = False  # It depends on where the numbers start, so it means nothing for dates.
 
@@ -69,19 +68,31 @@ class TermKind:
         """From whatever stands between the column and the closing parenthesis."""
         return cls()
 
+    @property
+    def arguments(self) -> tuple[float, ...]:
+        return astuple(self)
+
+    @property
+    def steps(self) -> Steps:
+        return Steps.TURNING
+
     def around(self, inner: Factor) -> Factor | None:
         """The factor that this makes of another. None if it cannot be applied to that."""
-        return replace(inner, transform=self.name, arguments=astuple(self)) if inner.is_plain else None
+        return replace(inner, transform=self.name, arguments=self.arguments) if inner.is_plain else None
 
     def write(self, inner: str) -> str:
         """As formula text, which `read` must give back."""
-        return f"{self.name}({', '.join([inner, *map(number_text, astuple(self))])})"
+        return f"{self.name}({', '.join([inner, *map(number_text, self.arguments)])})"
 
     def label(self, inner: str) -> str:
         return self.write(inner)
 
     @property
     def undefined(self) -> Undefined | None:
+        return None
+
+    def stand_in(self, values: Array) -> TermKind | None:
+        """A kind to suggest for values on which this one is undefined."""
         return None
 
 
@@ -96,9 +107,16 @@ class NumericKind(TermKind, ABC):
 class Scale(NumericKind):
     """One rising function that learns nothing and can be undone, so the response can take it too."""
 
-    steps = Steps.UNEVEN
     takes_powers = True
-    keeps_sign: ClassVar[bool] = False  # What is never negative stays so on this scale.
+
+    @property
+    def steps(self) -> Steps:
+        return Steps.UNEVEN
+
+    @property
+    def keeps_sign(self) -> bool:
+        """Whether what is never negative stays so on this scale."""
+        return False
 
     @abstractmethod
     def apply(self, values: Array) -> Array: ...

@@ -15,6 +15,9 @@ KINDS = {
     "sqrt": "regression.design.terms.square_root:SquareRoot",
     "center": "regression.design.terms.centre:Centre",
     "C": "regression.design.terms.categories:Categories",
+    "month": "regression.design.terms.date_parts:Month",
+    "weekday": "regression.design.terms.date_parts:Weekday",
+    "hour": "regression.design.terms.date_parts:Hour",
 }
 
 

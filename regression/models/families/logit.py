@@ -12,7 +12,7 @@ from regression.design.columns import level_name
 from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
 from regression.design.response import Response, is_two_valued, read_events
-from regression.design.spec import Errors, ModelSpec
+from regression.design.spec import Blanks, Errors, ModelSpec
 from regression.messages import Note, RegressionError
 from regression.models.family import BRIER, Line, Wording
 from regression.models.inference import as_ratios
@@ -175,9 +175,10 @@ def logit(
     errors: Errors = "classical",
     cluster: str | None = None,
     time: str | None = None,
+    blanks: Blanks = "drop",
 ) -> LogitFit:
     """Fit the chance that the response is `event`: by default 1, True or Yes, else the later of two levels."""
-    options = {"firth": firth, "level": level, "errors": errors, "cluster": cluster, "time": time}
+    options = {"firth": firth, "level": level, "errors": errors, "cluster": cluster, "time": time, "blanks": blanks}
     named = None if event is None else level_name(event)
     spec = parse_formula(formula, as_frame(data).columns, model=FAMILY.name, event=named, **options)
     return FAMILY.fit(build_design(spec, data))

@@ -13,7 +13,7 @@ from regression.design.columns import are_yes_and_no, column_in, numbers_of
 from regression.design.design import Design, build_design
 from regression.design.formula import parse_formula
 from regression.design.response import Response, natural_model, outcomes_of, read_events, refuse_transform
-from regression.design.spec import Errors, ModelSpec
+from regression.design.spec import Blanks, Errors, ModelSpec
 from regression.messages import Note, RegressionError, listing
 from regression.models.family import Family, Line, Wording
 from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
@@ -243,9 +243,10 @@ def ols(
     errors: Errors = "classical",
     cluster: str | None = None,
     time: str | None = None,
+    blanks: Blanks = "drop",
 ) -> OlsFit:
     """Fit `formula` by least squares. `weights`, `cluster` and `time` name columns of `data`."""
-    options = {"level": level, "weights": weights, "errors": errors, "cluster": cluster, "time": time}
+    options = {"level": level, "weights": weights, "errors": errors, "cluster": cluster, "time": time, "blanks": blanks}
     return fit_ols(build_design(parse_formula(formula, as_frame(data).columns, **options), data))
 
 
