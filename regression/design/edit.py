@@ -7,6 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from regression.design import edits
+from regression.design.choices import suitable_log
 from regression.design.spec import ModelSpec
 from regression.messages import row_listing
 
@@ -63,6 +64,14 @@ def rescale(spec: ModelSpec, column: str, scale: ScaleName) -> Edit:
     else:
         rescaled = edits.with_form(spec, edits.forms(spec)[column].rescaled(scale))
     return Edit(scale, f"Use the {_SCALE_NAMES[scale]} of {column}", rescaled, (column,))
+
+
+def take_log(spec: ModelSpec, column: pd.Series) -> Edit:
+    """After adding 1, if zeros are all that stands in the way."""
+    name, log = str(column.name), suitable_log(column)
+    if log is None or not log.arguments:
+        return rescale(spec, name, "log")
+    return Edit("log", f"Use {log.text()}, as {name} has zeros", edits.with_scale(spec, log), (name,))
 
 
 def treat_as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> Edit:

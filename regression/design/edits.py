@@ -1,4 +1,7 @@
-"""The changes that toggles, suggestions and remedies make to a ModelSpec. Each returns a new one."""
+"""The changes that toggles, suggestions and remedies make to a ModelSpec. Each returns a new one.
+
+A predictor is added and removed by its column. Its form is changed by key, so a date's parts are left as they are.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -11,7 +14,7 @@ from regression.design.columns import codes_of, column_in, level_name
 from regression.design.formula import parse_formula
 from regression.design.registry import MODELS
 from regression.design.response import natural_model
-from regression.design.spec import Factor, ModelSpec, Term, columns_of, distinct
+from regression.design.spec import Factor, ModelSpec, Term, columns_of, distinct, keys_of
 from regression.reading.table import count_levels, kind_of
 
 
@@ -31,6 +34,13 @@ def with_model(spec: ModelSpec, model: str) -> ModelSpec:
 def with_response_scale(spec: ModelSpec, scale: str) -> ModelSpec:
     """`scale` is a kind's name, such as "log". "" is the response as it is."""
     return replace(spec, response=spec.response.rescaled(scale))
+
+
+def with_scale(spec: ModelSpec, scaled: Factor) -> ModelSpec:
+    """The response, or a predictor's first form, through the function that `scaled` has."""
+    if scaled.column == spec.response.column:
+        return replace(spec, response=spec.response.on_scale_of(scaled))
+    return with_form(spec, forms(spec)[scaled.key].on_scale_of(scaled))
 
 
 def with_response(spec: ModelSpec | None, column: str, data: pd.DataFrame) -> ModelSpec:
@@ -57,6 +67,11 @@ def with_predictors(spec: ModelSpec, columns: Sequence[str], data: pd.DataFrame)
     return spec
 
 
+def with_input(spec: ModelSpec, factor: Factor) -> ModelSpec:
+    """As a term of its own, unless the model has that input already."""
+    return spec if factor.key in spec.inputs else _with_terms(spec, [*spec.terms, (factor,)])
+
+
 def without_predictors(spec: ModelSpec, *columns: str) -> ModelSpec:
     return _with_terms(spec, (term for term in spec.terms if set(columns).isdisjoint(columns_of(term))))
 
@@ -75,28 +90,30 @@ def carried_over(spec: ModelSpec, before: pd.DataFrame, after: pd.DataFrame) -> 
         if name == response:
             spec = with_response(spec, name, after)
         elif name in spec.predictors:
+            for part in (form for form in forms(spec).values() if form.part and form.column == name):
+                spec = without_interaction(with_input(spec, Factor(name)), [part.key])
             spec = as_categories(spec, name, after) if kind == "text" else in_one_form(spec, Factor(name))
     return spec
 
 
 def forms(spec: ModelSpec) -> dict[str, Factor]:
-    """How each predictor first enters the model, with the highest power of that form."""
+    """How each input first enters the model, by key, with the highest power of that form."""
     found: dict[str, Factor] = {}
     for factor in (factor for term in spec.terms for factor in term):
-        first = found.setdefault(factor.column, factor)
+        first = found.setdefault(factor.key, factor)
         if factor.power > first.power and _same_form(factor, first):
-            found[factor.column] = factor
+            found[factor.key] = factor
     return found
 
 
 def factors_of(spec: ModelSpec, column: str) -> list[Factor]:
     """Every way in which a predictor enters. A typed formula can have several, as in x + log(x)."""
-    return [factor for term in spec.terms for factor in term if factor.column == column]
+    return [factor for term in spec.terms for factor in term if factor.key == column]
 
 
 def with_form(spec: ModelSpec, form: Factor) -> ModelSpec:
     """Turn a predictor's first form into `form`, with each power up to form.power. Its other forms stay."""
-    first = forms(spec)[form.column]
+    first = forms(spec)[form.key]
     terms = [
         tuple(replace(form, power=factor.power) if _same_form(factor, first) else factor for factor in term)
         for term in spec.terms
@@ -107,18 +124,18 @@ def with_form(spec: ModelSpec, form: Factor) -> ModelSpec:
 
 
 def with_each_factor(spec: ModelSpec, column: str, change: Callable[[Factor], Factor]) -> ModelSpec:
-    return _with_terms(spec, (tuple(change(f) if f.column == column else f for f in term) for term in spec.terms))
+    return _with_terms(spec, (tuple(change(f) if f.key == column else f for f in term) for term in spec.terms))
 
 
 def without_powers(spec: ModelSpec, column: str) -> ModelSpec:
     """A power on its own, such as x^2, becomes x. Its interactions go."""
-    kept = (t for t in spec.terms if len(t) == 1 or all(f.power == 1 for f in t if f.column == column))
+    kept = (t for t in spec.terms if len(t) == 1 or all(f.power == 1 for f in t if f.key == column))
     return with_each_factor(replace(spec, terms=tuple(kept)), column, lambda factor: factor.base)
 
 
 def in_one_form(spec: ModelSpec, form: Factor) -> ModelSpec:
     """Let a predictor enter as `form` alone, in all its terms."""
-    return with_each_factor(without_powers(spec, form.column), form.column, lambda _: form)
+    return with_each_factor(without_powers(spec, form.key), form.key, lambda _: form)
 
 
 def _same_form(factor: Factor, other: Factor) -> bool:
@@ -142,8 +159,8 @@ def with_baseline(spec: ModelSpec, column: str, level: str) -> ModelSpec:
 
 
 def interactions(spec: ModelSpec) -> list[tuple[str, ...]]:
-    """The sets of columns that share a term, each in the order of spec.predictors."""
-    groups = (tuple(sorted(columns_of(term), key=spec.predictors.index)) for term in spec.terms)
+    """The sets of inputs that share a term, each in the order of spec.inputs."""
+    groups = (tuple(sorted(keys_of(term), key=spec.inputs.index)) for term in spec.terms)
     return [group for group in dict.fromkeys(groups) if len(group) > 1]
 
 
@@ -156,7 +173,7 @@ def with_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
 
 def without_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
     """Remove it, and every higher one that rests on it."""
-    return _with_terms(spec, (term for term in spec.terms if not set(columns) <= set(columns_of(term))))
+    return _with_terms(spec, (term for term in spec.terms if not set(columns) <= set(keys_of(term))))
 
 
 def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:

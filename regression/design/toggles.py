@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from regression.design import edits
+from regression.design.choices import DATE_PARTS, date_part, suitable_log
+from regression.design.columns import column_in
 from regression.design.spec import Factor, ModelSpec
 
 
@@ -17,7 +19,12 @@ class Toggle:
     turned_off: Callable[[ModelSpec, str], ModelSpec]
 
     def is_on(self, spec: ModelSpec, column: str) -> bool:
-        return any(map(self.shows_in, edits.factors_of(spec, column)))
+        return any(self.shows_in(factor) for term in spec.terms for factor in term if factor.column == column)
+
+
+def _with_trend(spec: ModelSpec, column: str) -> ModelSpec:
+    """A date may be in the model through its parts alone."""
+    return edits.with_input(spec, Factor(column))
 
 
 def _as_number(spec: ModelSpec, column: str) -> Factor:
@@ -38,24 +45,62 @@ def _transform(label: str, name: str) -> Toggle:
     )
 
 
+def _logged(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec:
+    """Where no log suits, the plain one is taken, so that the fit can name the rows at fault."""
+    log = suitable_log(column_in(data, column)) or Factor(column, "log")
+    return edits.with_form(spec, _as_number(spec, column).on_scale_of(log))
+
+
+def log_written(spec: ModelSpec, column: str, suitable: Factor | None) -> str:
+    """'log(x + 1)' or the like, if the log that a column has, or would get, adds a constant. Otherwise empty."""
+    own = [spec.response] if column == spec.response.column else edits.factors_of(spec, column)
+    log = next(filter(LOG.shows_in, own), suitable)
+    letter = "y" if column == spec.response.column else "x"
+    return log.kind.label(letter) if log and log.arguments else ""
+
+
+def _squared(spec: ModelSpec, column: str, _: pd.DataFrame) -> ModelSpec:
+    spec = _with_trend(spec, column)
+    return edits.with_form(spec, replace(_as_number(spec, column), power=2))
+
+
+def _date_part(part: str) -> Toggle:
+    def turned_off(spec: ModelSpec, column: str) -> ModelSpec:
+        key = [date_part(column, part).key]
+        without = edits.without_interaction(spec, key)
+        return without if column in without.predictors else edits.without_interaction(_with_trend(spec, column), key)
+
+    return Toggle(
+        part.capitalize(),
+        lambda factor: factor.part == part,
+        lambda spec, column, _: edits.with_input(spec, date_part(column, part)),
+        turned_off,
+    )
+
+
+def _without_trend(spec: ModelSpec, column: str) -> ModelSpec:
+    """A toggle never removes its predictor."""
+    without = edits.without_interaction(spec, [column])
+    return without if column in without.predictors else spec
+
+
 def _centred(spec: ModelSpec, column: str, centred: bool) -> ModelSpec:
     return edits.with_each_factor(spec, column, lambda own: replace(own, centred=centred and own.kind.takes_powers))
 
 
-SQUARED = Toggle(
-    "Squared",
-    lambda factor: factor.is_power,
-    lambda spec, column, _: edits.with_form(spec, replace(_as_number(spec, column), power=2)),
-    edits.without_powers,
-)
-LOG = _transform("Log", "log")
+SQUARED = Toggle("Squared", lambda factor: factor.is_power, _squared, edits.without_powers)
+LOG = replace(_transform("Log", "log"), turned_on=_logged)
 SQUARE_ROOT = _transform("Use the square root of", "sqrt")
 DUMMIES = Toggle(
     "Dummies",
-    lambda factor: factor.categorical,
-    edits.as_categories,
+    lambda factor: factor.categorical and not factor.part,
+    lambda spec, column, data: edits.as_categories(_with_trend(spec, column), column, data),
     lambda spec, column: edits.with_each_factor(spec, column, lambda own: replace(own, categorical=False)),
 )
+TREND = Toggle(
+    "Trend", lambda factor: not factor.part, lambda spec, column, _: _with_trend(spec, column), _without_trend
+)
+OF_DATE_PARTS = {part: _date_part(part) for part in DATE_PARTS}
 CENTRED = Toggle(
     "Measure from the mean (centre)",
     lambda factor: factor.centred,

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import streamlit as st
 
+from regression.analysis.model.cautions import COSTLY_BLANKS
 from regression.messages import Note
 from regression.present.blocks import Alert, Block, Bullets, Picture, Text
 from regression.present.tables import ResultTable
@@ -77,3 +78,5 @@ def _note(note: Note, key: str, apply: Apply) -> None:
         if isinstance(note, ReadingNote) and note.label and note.change:
             # Keyed by the note, so that a second click cannot land on the one that takes its place.
             widgets.button(note.label, apply, note.change, key=f"{key} {note.text}")
+        elif note.code == COSTLY_BLANKS:
+            widgets.button("Keep these rows", editing.fill_blanks, key=f"{key} {note.text}")

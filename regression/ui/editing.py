@@ -47,6 +47,10 @@ def set_model_options(**options: Any) -> None:
     change_model(lambda spec: replace(spec, **options))
 
 
+def fill_blanks(fills: bool = True) -> None:
+    set_model_options(blanks="fill" if fills else "drop")
+
+
 def take_advice(given_on: ModelSpec, advised: ModelSpec) -> bool:
     """Advice is about one model, and would wipe out any edit made since. Says whether it was taken."""
     if state.plan().spec == given_on:

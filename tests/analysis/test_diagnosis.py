@@ -162,11 +162,11 @@ def test_the_best_remedy_mends_the_fault(name, label):
     assert problems(fit_model(trial.remedy.spec, fit.design.data)) == []
 
 
-def test_no_log_of_a_column_with_zeros():
+def test_no_log_of_a_column_with_a_negative_value():
     data = sample().assign(y=lambda d: np.exp(d.y - 10))
     fit = rg.ols("y ~ x + z", data)
     assert str(best(fit, problems(fit)[0]).remedy) == "Use the log of y"
-    fit = rg.ols("y ~ x + z", data.assign(y=data.y.mask(data.index == 8, 0)))
+    fit = rg.ols("y ~ x + z", data.assign(y=data.y.mask(data.index == 8, -0.1)))
     advice = advise(fit, rg.diagnose(fit), "variance")
     assert advice.no_log["y"].tolist() == [8]
     assert "log" not in [trial.remedy.kind for trial in advice.trials]

@@ -44,7 +44,7 @@ def test_every_check_has_a_figure_and_every_tab_a_table(model):
 
 
 def test_rows_that_rule_out_a_log_are_named():
-    data = sample().assign(y=lambda d: np.exp(d.y - 10).mask(d.index == 8, 0))
+    data = sample().assign(y=lambda d: np.exp(d.y - 10).mask(d.index == 8, -0.1))
     app = click(start(data, "diagnostics", model="y ~ x + z"), "(variance)")
     assert "The log of y is not offered: it is zero or negative in 1 row (row 10)" in text(app)
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import regression as rg
-from regression.design.terms.log import suitable_log
+from regression.design.choices import suitable_log
 from tests.data import close, sample
 
 DATA = sample(4, 300)[["v", "z"]].assign(y=lambda d: np.floor(d.v * np.exp(d.z / 4) / 2))

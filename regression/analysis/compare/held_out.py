@@ -9,7 +9,7 @@ import numpy as np
 from regression.analysis.compare.folds import Split, Time, shared_positions, split_rows
 from regression.design.cases import encode_cases
 from regression.design.design import Design
-from regression.design.spec import Term, columns_of
+from regression.design.spec import Term, keys_of
 from regression.messages import RegressionError
 from regression.models.fit import Fit
 from regression.models.fitting import refit_terms
@@ -87,7 +87,8 @@ def _predict(fit: Fit, terms: tuple[Term, ...], train: Array, test: Array) -> He
         return HeldOut(np.full(len(test), mean_at(design, train)))
     trained = trained_on(fit, train, terms)
     cases = encode_cases(trained.design, design.frame(test, design.spec.columns))
-    determined, predictions = trained.determines(cases.matrix), np.full(len(test), np.nan)
+    # As in predict, a model that fills blanks scores every row.
+    determined, predictions = trained.determines(cases.matrix) | fit.spec.fills_blanks, np.full(len(test), np.nan)
     predictions[cases.rows[determined]] = _expected(trained, trained.linear(cases.matrix)[determined])
     result = HeldOut(predictions, int(np.isnan(predictions).sum()), int(trained.spec.firth > fit.spec.firth))
     if not result.simplified:
@@ -96,7 +97,7 @@ def _predict(fit: Fit, terms: tuple[Term, ...], train: Array, test: Array) -> He
     for pattern in np.unique(unseen[np.isnan(predictions)], axis=0):
         rows = np.flatnonzero(np.isnan(predictions) & (unseen == pattern).all(axis=1))
         columns = {name for name, is_unseen in zip(cases.codes, pattern, strict=True) if is_unseen}
-        unusable = [term for term in terms if columns.intersection(columns_of(term))] or _undetermined(trained)
+        unusable = [term for term in terms if columns.intersection(keys_of(term))] or _undetermined(trained)
         usable = tuple(term for term in terms if term not in unusable)
         predictions[rows] = _predict(fit, usable, train, test[rows]).predictions
     return result

@@ -37,26 +37,31 @@ def _blamed_on_shape(sample: Sample, checks: Mapping[str, Check]) -> dict[str, C
     wild = wild_positions(checks)
     if not len(wild):
         return {}
-    for cause, spec in _reshaped(sample.fit.spec, checks):
+    for cause, spec in _reshaped(sample, checks):
         if _tames(spec, sample, wild):
             faulty = {name: check for name, check in checks.items() if names_wild_rows(check)}
             return {name: replace(check, verdict="caution", cause=cause) for name, check in faulty.items()}
     return {}
 
 
-def _reshaped(spec: ModelSpec, checks: Mapping[str, Check]) -> Iterator[tuple[str, ModelSpec]]:
+def _reshaped(sample: Sample, checks: Mapping[str, Check]) -> Iterator[tuple[str, ModelSpec]]:
     """Models that might mend a problem with the residuals' pattern, each with that worry."""
-    linearity = checks.get("linearity")
+    spec, linearity = sample.fit.spec, checks.get("linearity")
     if isinstance(linearity, Linearity) and linearity.verdict == "problem":
         missing = linearity.missing[0]
         addition = missing.addition(spec)
         yield "linearity", addition.spec if addition else spec
         if missing.kind == "curve":
-            yield "linearity", edit.rescale(spec, missing.columns[0], "log").spec
+            yield "linearity", _logged(sample, missing.columns[0])
             yield "linearity", edit.add_powers(spec, missing.columns[0], 2).spec
     faulty = [name for name in MENDED_BY_A_LOG if name in checks and checks[name].verdict == "problem"]
     if faulty and may_rescale_response(spec):
-        yield faulty[0], edit.rescale(spec, spec.response.column, "log").spec
+        yield faulty[0], _logged(sample, spec.response.column)
+
+
+def _logged(sample: Sample, name: str) -> ModelSpec:
+    """The wild rows must have a log too."""
+    return edit.take_log(sample.fit.spec, sample.whole.design.frame(None, [name])[name]).spec
 
 
 def _tames(spec: ModelSpec, sample: Sample, wild: Array) -> bool:

@@ -11,9 +11,14 @@ from regression.models.fit import Fit
 from regression.reading.table import kind_of
 
 
+def log_of(fit: Fit, name: str) -> Edit:
+    """The log that suits a predictor, or the response, on the rows used."""
+    return edit.take_log(fit.spec, fit.design.frame(None, [name])[name])
+
+
 def log_of_predictor(fit: Fit, name: str) -> Iterator[Edit]:
     if not edits.forms(fit.spec)[name].is_transformed and fit.design.kinds[name] == "number":
-        yield edit.rescale(fit.spec, name, "log")
+        yield log_of(fit, name)
 
 
 def response_scales(fit: Fit) -> Iterator[Edit]:
@@ -25,7 +30,7 @@ def response_scales(fit: Fit) -> Iterator[Edit]:
         if switch.spec.weights == spec.weights:
             yield switch
     elif may_rescale_response(spec) and kind_of(response) == "number":
-        yield edit.rescale(spec, name, "log")
+        yield log_of(fit, name)
         yield edit.rescale(spec, name, "sqrt")
 
 

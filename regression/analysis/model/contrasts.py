@@ -12,7 +12,7 @@ from regression.analysis.model.curves import MOST_LEVELS_ALONG, linear_at
 from regression.analysis.model.typical import Case, Typical, Value
 from regression.design.cases import encode_cases
 from regression.design.slopes import slope_matrix, steps_in
-from regression.design.spec import columns_of
+from regression.design.spec import keys_of
 from regression.design.terms.kind import Steps
 from regression.models.hypotheses import joint_test
 from regression.numerics.arrays import Array
@@ -75,7 +75,7 @@ def story_of(typical: Typical, column: str) -> Story:
     contexts = [dict(zip(varied, values, strict=True)) for values in product(*choices)]
     moves = [_Ends(*ends, context) for context in contexts for ends in ends_of(typical, column, context)]
     contrasts = _contrasts(typical, column, moves)
-    shared = {name: [t for t in design.terms if {name, column} <= set(columns_of(t.factors))] for name in varied}
+    shared = {name: [t for t in design.terms if {name, column} <= set(keys_of(t.factors))] for name in varied}
     turns: list[tuple[Case, float, bool]] = []
     if moves and moves[0].move == "local":
         turns = [(context, *turn) for context in contexts for turn in _turns(typical, column, context)]

@@ -68,13 +68,17 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
     def groups_at(positions: Array | slice) -> Array:
         return _places(typical, by, groups, positions) if by else np.zeros(len(row_x[positions]), dtype=int)
 
+    # A filled row has no place on the axis.
+    filled = filled_rows(typical, along)
     if fit.family.predicts_chances:
-        points = _shares(fit, row_x, groups_at(slice(None)), len(groups), bool(ticks))
+        row_group = groups_at(slice(None))
+        row_group[filled] = -1
+        points = _shares(fit, row_x, row_group, len(groups), bool(ticks))
         if is_adjusted:
             points["y"] = _shares_about(points, _mean_at(fit, cases(points.x.to_numpy(), points.group.to_numpy())))
     else:
         shown = rows_to_draw(fit.residuals, row_x, fit.design.y)
-        shown = shown[row_x[shown] >= 0] if ticks else shown
+        shown = shown[row_x[shown] >= 0] if ticks else np.setdiff1d(shown, filled, assume_unique=True)
         row_group, y = groups_at(shown), fit.design.y[shown]
         if is_adjusted:
             y = _mean_at(fit, cases(row_x[shown], np.maximum(row_group, 0))) + fit.residuals[shown]
@@ -82,6 +86,13 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
     if by in fit.design.levels and not ticks:
         lines = _within_own_rows(lines, row_x, groups_at(slice(None)), float(np.diff(grid).max()))
     return Curves(along, by, groups, ticks, held, lines, points)
+
+
+def filled_rows(typical: Typical, column: str) -> Array:
+    """The positions, among the rows used, where a numeric predictor was blank."""
+    design = typical.fit.design
+    is_filled = column in design.blanks and column in typical.spreads
+    return np.flatnonzero(design.blanks[column][design.rows]) if is_filled else np.arange(0)
 
 
 def surface(typical: Typical, first: str, second: str) -> tuple[Array, Array, Array, pd.DataFrame]:

@@ -15,7 +15,7 @@ def marginal_effects(fit: Fit) -> pd.DataFrame:
     require_regression(fit)
     design, effects = fit.design, {}
     slopes = None if fit.family.is_linear else fit.family.slopes(fit.linear(design.matrix))
-    for name in design.spec.predictors:
+    for name in design.spec.inputs:
         if name in design.numbers:
             effects[name] = _average_slope(fit, name, slopes)
         if name in design.levels:

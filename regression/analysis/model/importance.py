@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from regression.design.slopes import slope_matrix
-from regression.design.spec import columns_of
+from regression.design.spec import keys_of
 from regression.models.fit import Fit
 
 
@@ -14,26 +14,26 @@ def importance(fit: Fit) -> pd.DataFrame:
     fit_lost is the drop in the family's R². standardised is the average slope for one standard deviation of
     a numeric predictor: in standard deviations of the response, or on the scale of the link.
     """
-    names = list(fit.spec.predictors)
+    names = list(fit.spec.inputs)
     columns = {"fit_lost": [_fit_lost(fit, n) for n in names], "standardised": [_standardised(fit, n) for n in names]}
     return pd.DataFrame(columns, index=names).sort_values("fit_lost", ascending=False, kind="stable")
 
 
 def by_evidence(fit: Fit) -> list[str]:
     """The predictors, clearest first: an order close to that of `importance`, with no refitting."""
-    if len(fit.spec.predictors) < 2:
-        return list(fit.spec.predictors)
+    if len(fit.spec.inputs) < 2:
+        return list(fit.spec.inputs)
     with np.errstate(invalid="ignore"):
         squares = np.nan_to_num(fit.coefficients.statistic.to_numpy() ** 2)
-    evidence = dict.fromkeys(fit.spec.predictors, 0.0)
+    evidence = dict.fromkeys(fit.spec.inputs, 0.0)
     for term in fit.design.terms:
-        for name in columns_of(term.factors):
+        for name in evidence.keys() & keys_of(term.factors):
             evidence[name] += squares[term.columns].sum() - len(term.columns)
     return sorted(evidence, key=lambda name: -evidence[name])
 
 
 def _fit_lost(fit: Fit, column: str) -> float:
-    return fit.fit_lost_without([term for term in fit.design.terms if column in columns_of(term.factors)])
+    return fit.fit_lost_without([term for term in fit.design.terms if column in keys_of(term.factors)])
 
 
 def _standardised(fit: Fit, column: str) -> float:

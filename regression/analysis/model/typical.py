@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from regression.design.cases import encode_cases
-from regression.design.columns import dates_of
+from regression.design.columns import BLANK_LEVEL, dates_of
 from regression.design.design import Design
-from regression.design.spec import columns_of
+from regression.design.spec import keys_of
 from regression.models.fit import Fit
 from regression.models.fitting import refit_terms
 from regression.numerics.arrays import Array, scattered
@@ -43,7 +43,18 @@ class Typical:
     def levels(self, column: str, most: int) -> list[str]:
         """The commonest levels, in their own order."""
         levels = self.fit.design.levels[column]
-        return [levels.names[i] for i in np.sort(np.argsort(-levels.counts, kind="stable")[:most])]
+        ranked = np.argsort(-levels.counts, kind="stable")
+        if self.shares_blanks(column):
+            ranked = ranked[ranked != levels.names.index(BLANK_LEVEL)]
+        return [levels.names[i] for i in np.sort(ranked[:most])]
+
+    def shares_blanks(self, column: str) -> bool:
+        """Whether its blank level cannot be told from other columns' blanks, and so has no effect of its own."""
+        design = self.fit.design
+        if BLANK_LEVEL not in design.levels[column].names or self.fit.estimated.all():
+            return False
+        tied = design.about_blanks & self.fit.explainers_of(range(design.matrix.p))
+        return any(tied[term.columns].any() for term in design.terms if [*term.chosen] == [column] and not term.widths)
 
     def contrasting_values(self, column: str, most: int) -> Sequence[Value]:
         if column not in self.spreads:
@@ -57,8 +68,8 @@ class Typical:
 
     def partners(self, column: str) -> list[str]:
         """The predictors that share a term with this one."""
-        shared = (f for term in self.fit.design.terms if column in columns_of(term.factors) for f in term.factors)
-        return [name for name in columns_of(shared) if name != column]
+        shared = (f for term in self.fit.design.terms if column in keys_of(term.factors) for f in term.factors)
+        return [name for name in keys_of(shared) if name != column]
 
     def frame(self, changes: Mapping[str, Value | Array | Sequence[Value]], count: int) -> pd.DataFrame:
         """`count` cases, typical but for `changes`."""
@@ -72,23 +83,28 @@ class Typical:
 
 def typical_values(fit: Fit) -> Typical:
     terms = [term for term in fit.design.terms if term.factors]
-    live = tuple(term.factors for term in terms if fit.estimated[term.columns].any())
+    live = tuple(term.factors for term in terms if term.marks_blanks or fit.estimated[term.columns].any())
     if len(live) < len(terms) and (live or fit.spec.intercept):
         fit = refit_terms(fit, live)
     design = fit.design
     rows = design.matrix.input_rows(scattered(design.n, SAMPLE_ROWS))
     spreads = {
-        name: _spread(values[rows].astype(float), design.kinds[name] == "date")
+        name: _spread(values[_not_filled(design, name, rows)].astype(float), design.kinds[name] == "date")
         for name, values in design.numbers.items()
         if name not in design.levels
     }
     case: dict[str, Value] = {name: spread.middle for name, spread in spreads.items()}
     case |= {name: levels.names[levels.counts.argmax()] for name, levels in design.levels.items()}
-    typical = Typical(fit, {name: case[name] for name in design.spec.predictors}, spreads)
+    typical = Typical(fit, {name: case[name] for name in design.spec.inputs}, spreads)
     may_be_undetermined = design.levels and not fit.estimated.all()
     if may_be_undetermined and not fit.determines(encode_cases(design, typical.frame({}, 1)).matrix):
         return replace(typical, case={**typical.case, **_levels_that_occur_together(design)})
     return typical
+
+
+def _not_filled(design: Design, column: str, rows: Array) -> Array:
+    known = rows[~design.blanks[column][rows]] if column in design.blanks else rows
+    return known if len(known) else rows
 
 
 def _levels_that_occur_together(design: Design) -> dict[str, str]:

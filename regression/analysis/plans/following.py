@@ -37,7 +37,7 @@ def followed(before: Plan, old: pd.DataFrame, after: Plan, new: pd.DataFrame) ->
 
 def plain_model(spec: ModelSpec) -> ModelSpec:
     """The simplest model with the same rows and levels, so that a toggle need not count them again."""
-    factors = (Factor(factor.column, categorical=factor.categorical) for term in spec.terms for factor in term)
+    factors = (Factor(f.column, categorical=f.categorical, part=f.part) for term in spec.terms for f in term)
     terms = tuple((factor,) for factor in dict.fromkeys(factors))
     return replace(spec, response=Factor(spec.response.column), terms=terms, baselines=(), intercept=True)
 

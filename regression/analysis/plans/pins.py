@@ -35,7 +35,7 @@ class Contender:
 @dataclass(frozen=True, eq=False)
 class Lineup:
     contenders: list[Contender]
-    on_own_rows: dict[str, Fit]  # Empty unless the data has changed under a pin.
+    on_own_rows: dict[str, Fit]  # Empty unless the data, or the choice for blanks, has changed under a pin.
     comparison: Comparison | None  # On the rows that they share. None without two models that differ there.
 
 
@@ -54,7 +54,10 @@ def line_up(
         contenders.append(current)
     usable = [own for own in contenders if not own.trouble]
     fits = {own.name: own.fit for own in usable if own.fit}
-    row_choices = {(own.preparation.filters, own.preparation.excluded_rows, own.is_read_otherwise) for own in usable}
+    row_choices = {
+        (own.preparation.filters, own.preparation.excluded_rows, own.is_read_otherwise, own.spec.blanks)
+        for own in usable
+    }
     on_own_rows = fits if len(row_choices) > 1 else {}
     # With and without a row, one model is still one model on the rows that both have.
     if len({(own.spec, own.preparation.merges) for own in usable}) < 2:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regression.analysis.model.typical import SAMPLE_ROWS, Typical, Value
+from regression.design.choices import values_behind
 from regression.design.columns import dates_of, level_name, numbers_of
 from regression.numerics.arrays import scattered
 from regression.reading.cases import with_derived
@@ -22,6 +23,7 @@ class Input:
     usual: Value
     levels: tuple[str, ...] = ()  # Where the model knows only these values.
     step: float = 1.0
+    has_time: bool = False  # The time of day matters too.
 
     def accepts(self, value: object) -> bool:
         return value in self.levels if self.levels else isinstance(value, int | float)
@@ -47,6 +49,8 @@ class Form:
 
     def case(self, row: pd.DataFrame) -> Typical:
         """The typical values moved to a row that the model could score."""
+        parts = self.typical.fit.design.date_parts
+        row = row.assign(**{key: values_behind(part, row) for key, part in parts.items()})
         case: dict[str, Value] = {
             name: float(numbers_of(row[name])[0]) if name in self.typical.spreads else level_name(row[name].iloc[0])
             for name in self.typical.case
@@ -61,14 +65,18 @@ def form_for(typical: Typical, data: pd.DataFrame, preparation: Preparation) -> 
     def typed_columns(name: str) -> list[str]:
         return [own for source in recipes[name].sources for own in typed_columns(source)] if name in recipes else [name]
 
-    names = dict.fromkeys(own for name in typical.case for own in typed_columns(name))
-    needed = Preparation(derived=tuple(recipes.values())).sources_of(set(typical.case))
+    predictors = typical.fit.spec.predictors
+    names = dict.fromkeys(own for name in predictors for own in typed_columns(name))
+    needed = Preparation(derived=tuple(recipes.values())).sources_of(set(predictors))
     derived = tuple(step for name, step in recipes.items() if name in needed)
     return Form(typical, tuple(_input(typical, data, name) for name in names), derived)
 
 
 def _input(typical: Typical, data: pd.DataFrame, name: str) -> Input:
     design = typical.fit.design
+    parts = [factor.part for factor in design.date_parts.values() if factor.column == name]
+    if parts and name not in design.levels:
+        return Input(name, "date", _middle(design.frame(None, [name])[name]), has_time="hour" in parts)
     if name in typical.spreads:
         step = typical.spreads[name].step
         return Input(name, design.kinds[name], typical.case[name], step=step if step == 1 else step / 10)

@@ -36,7 +36,7 @@ def candidates(
     spec: ModelSpec, fit: Fit, data: pd.DataFrame, ruled_out: Collection[str], most_of_a_kind: int
 ) -> tuple[list[Edit], int]:
     """The changes to try, and how many more there were. `fit` is `spec` fitted to all the rows of `data`."""
-    free = [name for name in spec.predictors if name not in ruled_out]
+    free = [key for key, form in edits.forms(spec).items() if form.column not in ruled_out]
     taken = {spec.response.column, spec.weights, spec.cluster, *spec.predictors, *ruled_out}
     unused = [name for name in data.columns if name not in taken]
     residuals = fit.residuals / (root_mean_square(fit.residuals) or 1.0)
@@ -91,8 +91,9 @@ def _removals(fit: Fit) -> Iterator[_Lead]:
     groups, forms = edits.interactions(fit.spec), edits.forms(fit.spec)
     statistics = fit.coefficients.statistic.abs().fillna(0).to_numpy()
     evidence = {
-        frozenset(factor.column for factor in term.factors): statistics[term.columns].max(initial=0)
+        frozenset(factor.key for factor in term.factors): statistics[term.columns].max(initial=0)
         for term in fit.design.terms
+        if not term.marks_blanks
     }
     for columns in (*((name,) for name in forms), *groups):
         promise = -evidence.get(frozenset(columns), 0.0)

@@ -9,6 +9,7 @@ import pandas as pd
 from regression.design.spec import Factor
 from regression.design.terms.kind import Reader, TermKind
 from regression.numerics.arrays import Array
+from regression.reading.steps import MONTHS, WEEKDAYS
 
 _ZONE_AFTER_TIME = r"(\d[T ]\d[\d:.]*)\s*(?:Z|[+-]\d\d(?::?\d\d)?)$"
 
@@ -36,15 +37,12 @@ class DatePart(TermKind):
 class Month(DatePart):
     name = attribute = "month"
     first = 1
-    levels = (
-        "January", "February", "March", "April", "May", "June",
-        "July", "August", "September", "October", "November", "December",
-    )  # fmt: skip
+    levels = tuple(MONTHS)
 
 
 class Weekday(DatePart):
     name, attribute = "weekday", "day_of_week"
-    levels = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+    levels = tuple(WEEKDAYS)
 
 
 class Hour(DatePart):

@@ -4,13 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
-from regression.design.columns import numbers_of
-from regression.design.spec import Factor
 from regression.design.terms.kind import Part, Reader, Scale, Steps, Undefined, number_text
 from regression.numerics.arrays import Array
-from regression.reading.table import kind_of
 
 # A wild extrapolation should lose by a huge margin, not by an overflow.
 MOST_ABOVE_DATA = 100
@@ -53,7 +49,7 @@ class Log(Scale):
         return Undefined(lambda values: values <= -self.shift, description)
 
     def stand_in(self, values: Array) -> "Log | None":
-        return None if self.shift else _log_for(values)
+        return None if self.shift else log_for(values)
 
     def learn(self, values: Array, rows: slice | Array) -> tuple[Part, ...]:
         # The log of 1.0001 is tiny, but has the rounding error of a number near one.
@@ -79,13 +75,7 @@ class Log(Scale):
         return values + self.shift if self.shift else values
 
 
-def suitable_log(column: pd.Series) -> Factor | None:
-    """log(x) for positive numbers, log(x + 1) if there are zeros too, and otherwise None. Blanks do not count."""
-    log = _log_for(numbers_of(column)) if kind_of(column) == "number" else None
-    return None if log is None else log.around(Factor(str(column.name)))
-
-
-def _log_for(values: Array) -> Log | None:
+def log_for(values: Array) -> Log | None:
     finite = values[np.isfinite(values)]
     if not len(finite) or (lowest := finite.min()) < 0:
         return None

@@ -48,8 +48,12 @@ def axis_of(fit: Fit, column: str | None, as_levels: bool = False) -> Axis:
     design = fit.design
     if column is None:
         return Axis(fit.wording.fitted_axis, design.y - fit.residuals)
+    if column in design.levels:
+        return Axis(column, design.codes(column).astype(float), "text", design.levels[column].names)
+    if column in design.blanks and not as_levels:
+        return Axis(column, design.numbers[column][design.rows].astype(float), design.kinds[column])
     series = design.frame(None, [column])[column]
-    if as_levels or column in design.levels or kind_of(series) == "text":
+    if as_levels or kind_of(series) == "text":
         codes, levels = codes_of(series)
         return Axis(column, codes.astype(float), "text", tuple(map(level_name, levels)))
     return Axis(column, numbers_of(series).astype(float), kind_of(series))

@@ -38,9 +38,14 @@ def sentences(findings: Sequence[Finding]) -> list[Block]:
 
 
 def summary(fit: Fit, rows_read: int) -> Text:
+    told = [fit_summary(fit)]
+    for note in (note for note in fit.design.notes if note.code == "filled"):
+        told.append(
+            f"It fills blanks in {counted(len(note.rows), 'row')}, which suits prediction but can bias an effect."
+        )
     if lost := rows_read - fit.design.n:
-        return Text(f"{fit_summary(fit)} It leaves out {counted(lost, 'row')}; see Rows, below.")
-    return Text(fit_summary(fit))
+        told.append(f"It leaves out {counted(lost, 'row')}; see Rows, below.")
+    return Text(" ".join(told))
 
 
 def picture(typical: Typical, along: str, by: str | None) -> Picture:

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from regression.analysis.model.curves import Curves, own_units, surface
+from regression.analysis.model.curves import Curves, filled_rows, own_units, surface
 from regression.analysis.model.typical import Typical
 from regression.design.columns import dates_of
 from regression.design.design import Design
+from regression.messages import counted
 from regression.present import style, words
 from regression.present.style import Trace
 
@@ -38,18 +39,24 @@ def fit_plot(typical: Typical, curves: Curves, height: int = 430) -> go.Figure:
 def fit_caption(typical: Typical, curves: Curves) -> str:
     design, level = typical.fit.design, words.level_text(typical.fit.spec.level)
     parts = [f"{'Bars' if curves.ticks else 'Shading'}: {level} confidence interval of the fit."]
+    if filled := len(filled_rows(typical, curves.along)):
+        parts.append(f"The {counted(filled, 'row')} where {curves.along} is blank cannot be drawn.")
     if curves.has_shares:
         parts.append("Each dot is the share observed in a group of similar rows; larger dots hold more rows.")
     else:
         if curves.has_case_ranges:
             parts.append(f"{'Thin bars' if curves.ticks else 'Dotted'}: where {level} of single cases should fall.")
-        parts.append(sample_caption(len(curves.points), design.n))
+        parts.append(sample_caption(len(curves.points), design.n - filled))
     if curves.held:
         parts.append(f"Drawn where {words.case_text(design, curves.held)}, with the dots adjusted to match.")
     if curves.by in typical.spreads:
         parts.append(f"Each dot is moved to the nearest of the {curves.by} values shown.")
     for column, shown in ((curves.along, curves.ticks), (curves.by, curves.groups)):
-        if column in design.levels and len(shown) < len(design.levels[column].names):
+        if column is None or column not in design.levels:
+            continue
+        if is_shared := typical.shares_blanks(column):
+            parts.append(f"Blanks in {column} cannot be told from those in other columns, and get no estimate.")
+        if len(shown) < len(design.levels[column].names) - is_shared:
             parts.append(f"Only the {len(shown)} commonest levels of {column} are drawn.")
     return " ".join(filter(None, parts))
 
@@ -134,7 +141,8 @@ def _fitted_levels(design: Design, curves: Curves, group: int) -> list[Trace]:
     if curves.has_case_ranges:
         thin = style.whiskers(y, part.pred_low, part.pred_high) | {"thickness": 1, "color": style.faded(colour, 0.5)}
         traces.append(style.dots(x, y, colour, error_y=thin, **behind))
-    if design.kinds[curves.along] != "text":  # Hours and the like have an order to follow.
+    # Hours and the like have an order to follow.
+    if design.kinds[curves.along] != "text" or curves.along in design.date_parts:
         traces.append(style.line(x, y, colour, width=2, **behind))
     marker = {
         "size": 11 if len(curves.ticks) <= MOST_ROOMY_LEVELS else 7,

@@ -51,7 +51,7 @@ def _with_baselines(design: Design, table: pd.DataFrame) -> tuple[pd.DataFrame, 
     """A row before each category's own, and the formats that show its coefficient as a plain 0."""
     cell_formats: dict[tuple[int, str], Format] = {}
     for term in (term for term in design.terms if len(term.factors) == 1 and term.chosen):
-        column = term.factors[0].column
+        column = term.factors[0].key
         levels = design.levels[column]
         if levels.baseline in term.chosen[column]:
             continue
@@ -109,6 +109,7 @@ def rows_table(fit: Fit, rows_read: int) -> ResultTable:
     for column, lacking in design.left_out.items():
         rows.append((f"No usable value in {column}", len(lacking), row_listing(design.data.index[lacking])))
     rows += [("Left out in all", rows_read - design.n, ""), ("Used", design.n, "")]
+    rows += [("Used with blanks filled", len(n.rows), row_listing(n.rows)) for n in design.notes if n.code == "filled"]
     return ResultTable("Rows", pd.DataFrame(rows, columns=["Rows", "Count", "Which"]), {"Count": words.count})
 
 

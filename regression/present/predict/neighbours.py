@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from regression.design.columns import column_in, level_name
+from regression.design.columns import column_in
 from regression.design.design import Design
 from regression.messages import counted
 from regression.models.family import family_named
 from regression.present import words
+from regression.present.diagnostics.tables import cell_text
 from regression.present.tables import ResultTable
 
 
@@ -29,6 +30,6 @@ def neighbours_table(design: Design, neighbours: pd.DataFrame) -> ResultTable:
     row, distance, weight = map(unused, ("Row", "Distance", "Weight"))
     table = pd.DataFrame({row: neighbours.index, weight: neighbours.weight.array, distance: neighbours.distance.array})
     table = table.join(pd.DataFrame(columns))
-    formats = {name: words.exact if table[name].dtype.kind in "iuf" else level_name for name in names}
+    formats = dict.fromkeys(names, cell_text)
     caption = "Rows are numbered as in your file. Distance is in standard deviations; a different level counts as 1.41."
     return ResultTable("Neighbours", table, {**formats, weight: words.percent, distance: words.number}, caption)

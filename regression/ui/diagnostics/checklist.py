@@ -83,7 +83,7 @@ def _chosen_plot(fit: Fit, check: Check, worry: str, version: str) -> tuple[str 
 
 
 def _chosen_column(fit: Fit, usual: str, key: str) -> str:
-    choices = list(dict.fromkeys([_FITTED, *fit.spec.predictors, usual]))
+    choices = list(dict.fromkeys([_FITTED, *fit.spec.inputs, usual]))
     return st.selectbox(
         "Along",
         choices,

@@ -72,6 +72,9 @@ def _input(own: Input, value: Value) -> None:
     label, key, on_edit = text.literal(own.column), f"case {own.column}", partial(_type, own.column)
     if own.levels:
         bound.one_of(label, own.levels, key=f"{key} level", value=value, on_edit=on_edit)
+    elif own.has_time:
+        moment = dates_of([value])[0].floor("min").to_pydatetime()
+        bound.field(st.datetime_input, label, key=f"{key} time", value=moment, on_edit=on_edit, **widgets.ANY_DATE)
     elif own.kind == "date":
         day = dates_of([value])[0].date()
         bound.field(st.date_input, label, key=f"{key} date", value=day, on_edit=on_edit, **widgets.ANY_DATE)

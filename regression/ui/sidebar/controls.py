@@ -7,13 +7,15 @@ import pandas as pd
 import streamlit as st
 
 from regression.design import edits
-from regression.design.columns import column_in, level_called
+from regression.design.choices import values_behind
+from regression.design.columns import BLANK_LEVEL, level_called
 from regression.design.response import default_event, outcomes_of
 from regression.design.spec import MOST_COEFFICIENTS, ModelSpec
 from regression.messages import RegressionError, counted, unknown_name
 from regression.reading.table import kind_of
 from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Data, current_data
+from regression.ui.sidebar.blanks import blanks_choice
 from regression.ui.sidebar.forms import predictor_forms
 from regression.ui.sidebar.options import model_options
 from regression.ui.visit.closing import close_file
@@ -42,6 +44,7 @@ def sidebar() -> None:
             if spec.takes("event"):
                 _event(data, spec)
             _predictors(data, spec)
+            blanks_choice(data, spec)
             predictor_forms(data, spec)
             _interactions(spec)
         _formula(spec)
@@ -95,7 +98,7 @@ def _choose_predictors(added: list[str], removed: list[str]) -> None:
 
 
 def _interactions(spec: ModelSpec) -> None:
-    names, present = spec.predictors, edits.interactions(spec)
+    names, present = spec.inputs, edits.interactions(spec)
     if len(names) < 2:
         return
     offered = [*combinations(names[:MOST_FOR_PAIRS], 2), *combinations(names[:MOST_FOR_TRIPLES], 3), *present]
@@ -115,7 +118,7 @@ def _choose_interactions(added: list[Interaction], removed: list[Interaction]) -
     def change(spec: ModelSpec) -> ModelSpec:
         for group in removed:
             spec = edits.without_interaction(spec, group)
-        for group in (group for group in added if set(group) <= set(spec.predictors)):
+        for group in (group for group in added if set(group) <= set(spec.inputs)):
             spec = edits.with_interaction(spec, group)
         return spec
 
@@ -159,7 +162,8 @@ def _type_formula(typed: str) -> None:
 
 def _require_baselines(spec: ModelSpec, frame: pd.DataFrame) -> None:
     for column, baseline in spec.baselines:
-        levels = outcomes_of(column_in(frame, column))
+        values = values_behind(edits.forms(spec)[column], frame)
+        levels = outcomes_of(values) + ((BLANK_LEVEL,) if spec.fills_blanks and values.hasnans else ())
         if level_called(baseline, levels) is None:
             raise unknown_name(f"level of “{column}” called", baseline, levels)
 

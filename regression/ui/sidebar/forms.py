@@ -2,30 +2,51 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from regression.analysis.plans.following import levels_in_use, plain_model
 from regression.design import edits
+from regression.design.choices import suitable_log, varying_parts
 from regression.design.columns import Levels, level_called
-from regression.design.spec import ModelSpec
-from regression.design.toggles import DUMMIES, LOG, SQUARED, Toggle
+from regression.design.spec import Factor, ModelSpec
+from regression.design.toggles import DUMMIES, LOG, OF_DATE_PARTS, SQUARED, TREND, Toggle, log_written
 from regression.reading.table import kind_of
 from regression.ui import bound, editing, text
 from regression.ui.cache import Data, current_data
 
 MOST_SHOWN = 8
+_MEANINGS = {
+    TREND: "**Trend** follows the date itself.",
+    SQUARED: "**Squared** lets the line bend.",
+    LOG: "**Log** counts changes in percent. Where there are zeros it adds 1 first, and is only roughly in percent.",
+    DUMMIES: "**Dummies** treats each value as a category of its own.",
+    **{toggle: f"**{toggle.label}** gives each {part} a level of its own." for part, toggle in OF_DATE_PARTS.items()},
+}
 
 
 def predictor_forms(data: Data, spec: ModelSpec) -> None:
     names, levels = spec.predictors, data.of_frame(levels_in_use, plain_model(spec))
     if len(names) > MOST_SHOWN:
         names = (st.selectbox("Show the toggles of", names, key="toggled predictor"),)
+    forms = edits.forms(spec)
     for name in names:
         kind = kind_of(data.table.data[name])
         if kind != "text":
-            _toggles(spec, name, [SQUARED, DUMMIES] if kind == "date" else [SQUARED, LOG, DUMMIES])
-        if name in levels:
-            _baseline(spec, name, levels[name])
+            _toggles(
+                spec, name, _date_toggles(data, spec, name) if kind == "date" else _number_toggles(data, spec, name)
+            )
+        for key in (key for key, form in forms.items() if form.column == name and key in levels):
+            _baseline(spec, key, levels[key])
+
+
+def log_label(data: Data, spec: ModelSpec, column: str) -> str:
+    """'log(x + 1)' or the like, or nothing for a plain log."""
+    return log_written(spec, column, data.of_frame(log_of, column))
+
+
+def log_of(frame: pd.DataFrame, column: str) -> Factor | None:
+    return suitable_log(frame[column])
 
 
 def switch(on: list[tuple[str, Toggle]], off: list[tuple[str, Toggle]]) -> None:
@@ -44,17 +65,33 @@ def switch(on: list[tuple[str, Toggle]], off: list[tuple[str, Toggle]]) -> None:
     editing.change_model(change)
 
 
-def _toggles(spec: ModelSpec, column: str, offered: list[Toggle]) -> None:
+def _number_toggles(data: Data, spec: ModelSpec, column: str) -> dict[Toggle, str]:
+    labels = {toggle: toggle.label for toggle in (SQUARED, LOG, DUMMIES)}
+    return labels | {LOG: log_label(data, spec, column).capitalize() or LOG.label}
+
+
+def _date_toggles(data: Data, spec: ModelSpec, column: str) -> dict[Toggle, str]:
+    """The trend can be switched off once a part is there to take its place."""
+    varying = data.of_frame(_varying_parts, column)
+    parts = [toggle for part, toggle in OF_DATE_PARTS.items() if part in varying or toggle.is_on(spec, column)]
+    trend = [TREND] if any(toggle.is_on(spec, column) for toggle in parts) else []
+    return {toggle: toggle.label for toggle in (SQUARED, DUMMIES, *parts, *trend)}
+
+
+def _varying_parts(frame: pd.DataFrame, column: str) -> list[str]:
+    return [factor.part for factor in varying_parts(frame[column])]
+
+
+def _toggles(spec: ModelSpec, column: str, offered: dict[Toggle, str]) -> None:
     bound.some_of(
         st.pills,
         text.literal(column),
-        {toggle: toggle.label for toggle in offered},
+        offered,
         selection_mode="multi",
         key=f"form {column}",
         value=[toggle for toggle in offered if toggle.is_on(spec, column)],
         on_edit=lambda on, off: switch([(column, own) for own in on], [(column, own) for own in off]),
-        help="**Squared** lets the line bend. **Log** counts changes in percent. "
-        "**Dummies** treats each value as a category of its own.",
+        help=" ".join(_MEANINGS[toggle] for toggle in offered),
     )
 
 
@@ -70,4 +107,4 @@ def _baseline(spec: ModelSpec, column: str, levels: Levels) -> None:
 
 
 def _choose_baseline(column: str, level: str) -> None:
-    editing.change_model(lambda spec: edits.with_baseline(spec, column, level) if column in spec.predictors else spec)
+    editing.change_model(lambda spec: edits.with_baseline(spec, column, level) if column in spec.inputs else spec)

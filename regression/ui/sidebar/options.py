@@ -12,8 +12,8 @@ from regression.models.family import families
 from regression.present.words import level_text
 from regression.reading.table import kind_of
 from regression.ui import bound, editing
-from regression.ui.cache import Data
-from regression.ui.sidebar.forms import switch
+from regression.ui.cache import Data, current_data
+from regression.ui.sidebar.forms import log_label, log_of, switch
 
 USUAL_LEVELS = (0.8, 0.9, 0.95, 0.99)
 _SCALES = {"": "As it is", "log": "Its log", "sqrt": "Its square root"}
@@ -34,7 +34,9 @@ def model_options(data: Data, spec: ModelSpec) -> None:
             bound.one_of("Kind of model", models, key="option model", value=spec.model, on_edit=_choose_model)
         if spec.takes("transform"):
             scale = spec.response.kind.name
-            bound.one_of("Model the response", _SCALES, key="response scale", value=scale, on_edit=_choose_scale)
+            shifted = log_label(data, spec, spec.response.column)
+            scales = _SCALES | ({"log": f"Its log, as {shifted}"} if shifted else {})
+            bound.one_of("Model the response", scales, key="response scale", value=scale, on_edit=_choose_scale)
         _tick("Include an intercept", spec, "intercept")
         levels = {level: level_text(level) for level in sorted({*USUAL_LEVELS, spec.level})}
         _choice("Confidence level", spec, "level", levels)
@@ -47,7 +49,11 @@ def _choose_model(model: str) -> None:
 
 
 def _choose_scale(scale: str) -> None:
-    editing.change_model(lambda spec: edits.with_response_scale(spec, scale))
+    def change(spec: ModelSpec) -> ModelSpec:
+        log = current_data().of_frame(log_of, spec.response.column) if scale == "log" else None
+        return edits.with_scale(spec, log) if log else edits.with_response_scale(spec, scale)
+
+    editing.change_model(change)
 
 
 def _set(name: str, value: object, **also: object) -> None:

@@ -40,7 +40,7 @@ def _measure(evidence: Evidence) -> Collinearity:
     fit = evidence.fit
     mains: dict[str, CodedTerm] = {}
     for term in (term for term in fit.design.terms if len(term.factors) == 1 and term.columns):
-        mains.setdefault(term.factors[0].column, term)
+        mains.setdefault(term.factors[0].key, term)
     redundant = _redundant(fit, mains)
     if redundant and redundant.verdict == "problem":
         return redundant
@@ -49,14 +49,15 @@ def _measure(evidence: Evidence) -> Collinearity:
 
 
 def _redundant(fit: Fit, mains: dict[str, CodedTerm]) -> Collinearity | None:
-    kept, found = fit.estimated, []
+    # Columns that are blank on the same rows do not say the same thing.
+    kept, found = fit.estimated | fit.design.about_blanks, []
     for name, term in mains.items():
         if kept[term.columns].all():
             continue
         involved = fit.explainers_of(term.columns)
         if partners := tuple(other for other, own in mains.items() if other != name and involved[own.columns].any()):
             # Levels nested in another category lose a few coefficients, and the rest still mean something.
-            verdict: Verdict = "caution" if kept[term.columns].any() else "problem"
+            verdict: Verdict = "caution" if fit.estimated[term.columns].any() else "problem"
             found.append(Collinearity(verdict=verdict, column=name, inflation=np.inf, partners=partners))
     return max(found, key=lambda check: check.verdict == "problem", default=None)
 
@@ -101,7 +102,9 @@ def _correlations(fit: Fit, mains: dict[str, CodedTerm]) -> tuple[Array, dict[st
     gram = cross_products(matrix, None if roots is None else lambda chunk: roots[chunk.span])
     sums, total_weight = gram[-1], gram[-1, -1]  # The last column is the constant.
     centred = gram - np.outer(sums, sums / total_weight)
-    is_live = np.append(fit.estimated, False) & (centred.diagonal() > LEAST_VARIATION * gram.diagonal())
+    is_live = np.append(fit.estimated & ~design.about_blanks, False) & (
+        centred.diagonal() > LEAST_VARIATION * gram.diagonal()
+    )
     columns: list[int] = []
     places = {}
     for name, term in mains.items():

@@ -86,12 +86,14 @@ def _with_high_leverage(fit: Fit, misses: Misses, suspects: Array) -> Array:
 
 
 def _usual_leverage(fit: Fit, positions: Array) -> Array:
-    """The average, or what being in a small category gives any row."""
+    """The average, or what being in a small category, or among a few blanks, gives any row."""
     design = fit.design
     usual = np.full(len(positions), fit.rank / design.n)
     if len(positions):
         for name, levels in design.levels.items():
             usual = np.maximum(usual, 1 / levels.counts[design.codes(name)[positions]])
+        for is_blank in (marked[design.rows] for marked in design.blanks.values()):
+            usual = np.maximum(usual, is_blank[positions] / is_blank.sum())
     return usual
 
 

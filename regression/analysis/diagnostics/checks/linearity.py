@@ -143,7 +143,7 @@ def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
     for first, second in combinations(parts, 2):
         if frozenset((first, second)) not in present and len(parts[first]) * len(parts[second]) <= MOST_CELLS:
             yield Missing("interaction", (first, second)), (parts[first][:, None] * parts[second]).reshape(-1, design.n)
-    if len(fit.spec.predictors) > 1 and fit.spec.takes("transform"):
+    if len(fit.spec.inputs) > 1 and fit.spec.takes("transform"):
         yield Missing("scale", ()), standardised(sample.linear)[None] ** 2
 
 
@@ -155,10 +155,11 @@ def _knots(ordered: Array, count: int) -> Array:
 
 def _interaction_parts(sample: Sample) -> dict[str, Array]:
     design, parts = sample.fit.design, {}
-    names = [name for name in design.spec.predictors if name in sample.numbers or name in design.levels]
+    names = [name for name in design.spec.inputs if name in sample.numbers or name in design.levels]
     if len(names) > MOST_PAIRED:
         sizes = sample.fit.contributions
-        strength = {t.factors[0].column: sizes[t.columns].sum() for t in design.terms if len(t.factors) == 1}
+        mains = (term for term in design.terms if len(term.factors) == 1 and not term.marks_blanks)
+        strength = {t.factors[0].key: sizes[t.columns].sum() for t in mains}
         names = sorted(names, key=lambda name: -strength.get(name, 0.0))[:MOST_PAIRED]
     for name in names:
         if name in sample.numbers:

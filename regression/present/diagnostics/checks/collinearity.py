@@ -21,7 +21,7 @@ def _words(fit: Fit, check: Collinearity) -> Words:
     if isinf(check.inflation):
         part = name if check.verdict == "problem" else f"Part of {name}"
         return Words(f"{part} can be worked out exactly from {partners}.", "Their effects cannot be told apart.")
-    pair = sorted([name, check.partners[0]], key=fit.spec.predictors.index)
+    pair = sorted([name, check.partners[0]], key=fit.spec.inputs.index)
     if abs(check.correlation) >= NEAR_COPY and all(own in fit.design.numbers for own in pair):
         found = f"{listing(pair)} are near copies (correlation {words.number(check.correlation, 3)})."
     else:

@@ -1,0 +1,36 @@
+"""The forms that a column's values allow, for whatever offers them."""
+
+import numpy as np
+import pandas as pd
+
+from regression.design.columns import column_in, numbers_of
+from regression.design.spec import Factor
+from regression.design.terms.date_parts import Hour, Month, Weekday, part_codes
+from regression.design.terms.log import log_for
+from regression.reading.table import count_levels, kind_of
+
+DATE_PARTS = (Month.name, Weekday.name, Hour.name)
+
+
+def suitable_log(column: pd.Series) -> Factor | None:
+    """log(x) for positive numbers, log(x + 1) if there are zeros too, and otherwise None. Blanks do not count."""
+    log = log_for(numbers_of(column)) if kind_of(column) == "number" else None
+    return None if log is None else log.around(Factor(str(column.name)))
+
+
+def date_part(column: str, part: str) -> Factor:
+    return Factor(column, categorical=True, part=part)
+
+
+def varying_parts(column: pd.Series) -> list[Factor]:
+    """The parts of a date that take more than one value."""
+    parts = [date_part(str(column.name), part) for part in DATE_PARTS] if kind_of(column) == "date" else []
+    return [part for part in parts if np.count_nonzero(count_levels(part_codes(part, column)[0])) > 1]
+
+
+def values_behind(factor: Factor, data: pd.DataFrame) -> pd.Series:
+    """Its column, or that part of it."""
+    column = column_in(data, factor.column)
+    if not factor.part or kind_of(column) != "date":
+        return column
+    return pd.Series(pd.Categorical.from_codes(*part_codes(factor, column)), column.index, name=factor.key)
