@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 import regression as rg
+from regression.analysis.model.typical import typical_values
 from regression.present import words
+from regression.present.exports.saved import SavedAnalysis, from_json, to_json
 from tests.app.driver import click, labelled, open_tab, plan, run, start, text
 from tests.app.test_sidebar import type_formula, unfolded
 from tests.data import sample
@@ -83,6 +85,22 @@ def test_a_part_has_a_baseline_and_a_sentence_of_its_own():
     assert "weekday(d)[Sunday] (baseline)" in text(app)
     assert "rather than Sunday" in text(app)
     assert "Did you mean “March”?" in text(type_formula(app, 'y ~ month(d, baseline="Marc")'))
+
+
+def test_a_typical_date_agrees_with_its_parts():
+    case = typical_values(rg.ols("y ~ d + month(d) + weekday(d)", DATA)).case
+    date = pd.Timestamp(case["d"], unit="D")
+    assert (case["month(d)"], case["weekday(d)"]) == (date.month_name(), date.day_name())
+
+
+def test_a_pin_keeps_its_choice_for_blanks_also_when_saved():
+    app = open_tab(start(DATA, "compare", model="y ~ x + g", blanks="fill"), "My models")
+    app = click(app, "Pin", "My models")
+    labelled(app.checkbox, "Keep rows with blanks").uncheck()
+    told = text(open_tab(app, "My models"))
+    assert "blanks = fill Uses 600 rows" in told
+    assert f"Uses {DATA.x.notna().sum()} rows" in told
+    assert from_json(to_json(SavedAnalysis("a.csv", "", plan(app))).encode()).plan == plan(app)
 
 
 def test_what_if_asks_for_the_date_alone():

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regression.design.cases import encode_cases
+from regression.design.choices import values_behind
 from regression.design.columns import BLANK_LEVEL, dates_of
 from regression.design.design import Design
 from regression.design.spec import keys_of
@@ -95,11 +96,21 @@ def typical_values(fit: Fit) -> Typical:
     }
     case: dict[str, Value] = {name: spread.middle for name, spread in spreads.items()}
     case |= {name: levels.names[levels.counts.argmax()] for name, levels in design.levels.items()}
+    case |= _parts_of_typical_dates(design, spreads)
     typical = Typical(fit, {name: case[name] for name in design.spec.inputs}, spreads)
     may_be_undetermined = design.levels and not fit.estimated.all()
     if may_be_undetermined and not fit.determines(encode_cases(design, typical.frame({}, 1)).matrix):
         return replace(typical, case={**typical.case, **_levels_that_occur_together(design)})
     return typical
+
+
+def _parts_of_typical_dates(design: Design, spreads: Mapping[str, Spread]) -> dict[str, str]:
+    """So that no sentence holds a date in December and its month at November. A typical date is seldom timed."""
+    found = {}
+    for key, part in design.date_parts.items():
+        if part.column in spreads and part.part != "hour":
+            found[key] = values_behind(part, pd.DataFrame({part.column: dates_of([spreads[part.column].middle])}))[0]
+    return {key: level for key, level in found.items() if level in design.levels[key].names}
 
 
 def _not_filled(design: Design, column: str, rows: Array) -> Array:

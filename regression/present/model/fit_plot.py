@@ -25,12 +25,13 @@ def fit_plot(typical: Typical, curves: Curves, height: int = 430) -> go.Figure:
         traces.append(_points(design, curves, group))
     for group in range(len(curves.groups)):
         traces += _fitted_levels(design, curves, group) if curves.ticks else _fitted_line(design, curves, group)
+    span = [-0.5, len(curves.ticks) - 0.5]
     return style.figure(
         traces,
         curves.along,
         words.outcome_name(design),
         height,
-        xaxis=style.labelled_axis(curves.ticks, range=[-0.5, len(curves.ticks) - 0.5]) if curves.ticks else {},
+        xaxis=style.labelled_axis(curves.ticks, range=span, ticklabeloverflow="allow") if curves.ticks else {},
         yaxis={"tickformat": ".0%", "range": [-0.04, 1.04]} if curves.has_shares else {},
         legend={"title": {"text": style.plain(curves.by or "", 30)}},
     )
