@@ -14,12 +14,13 @@ from math import comb, prod
 
 import numpy as np
 
-from regression.design.coding import CodedTerm
+from regression.design.coding import CodedTerm, as_built
 from regression.design.columns import Levels
 from regression.design.spec import Factor
 from regression.design.variables import Measured
 from regression.numerics.arrays import Array
 from regression.numerics.matrix import TermBlock, Variable
+from regression.numerics.reml import FREE, Penalties
 from regression.numerics.wide import Wide, times_exactly
 
 MOST_LOWER_TERMS = 128
@@ -41,6 +42,7 @@ class Basis:
     scales: Array
     mixing: dict[tuple[int, int], Fraction]  # Exact, since powers of a centre outgrow a float.
     constant: Array | None
+    penalties: Penalties | None  # A group for each term that has penalised columns, in the terms' order.
 
     def to_user(self, fitted: Array) -> Array:
         """The user's coefficients for each column of a (p, k) matrix of fitted ones."""
@@ -83,18 +85,24 @@ class _Run:
     columns: range
     cells: list[Cell]  # Of each column.
 
+    @property
+    def share(self) -> float | None:
+        """Its columns' part of the term's variance, or None if they are not penalised."""
+        shares = [source.share for source in self.powers if source.share is not None]
+        return prod(shares) if shares or any(factor.shrunk for factor in self.term.factors) else None
+
 
 def choose_basis(
     terms: tuple[CodedTerm, ...], measured: Mapping[Factor, tuple[Measured, ...]], levels: Mapping[str, Levels]
 ) -> Basis:
     runs = [run for term in terms for run in _runs(term, measured)]
-    model = _Combiner(runs, levels)
+    model = _Combiner([run for run in runs if run.share is None], levels)
     categories = {column: place for place, column in enumerate(levels)}
     places: dict[tuple[Measured, bool], int] = {}  # Of each variable: a source, shifted or not.
     blocks, scales = [], np.ones(terms[-1].columns.stop)
     mixing: dict[tuple[int, int], Fraction] = {}
     for run in (run for run in runs if run.columns):
-        shifted, lower = model.shiftable(run)
+        shifted, lower = model.shiftable(run) if run.share is None else (_from_middle(run, terms, measured), [])
         mixing |= _mixing(run, lower)
         repeated = [source for source, power in run.powers.items() for _ in range(power)]
         used = tuple(places.setdefault((source, source in shifted), len(places)) for source in repeated)
@@ -108,7 +116,29 @@ def choose_basis(
         constant = np.zeros(len(scales))
         constant[list(ones)] = list(ones.values())
     variables = tuple(source.variable(is_shifted) for source, is_shifted in places)
-    return Basis(tuple(source for source, _ in places), variables, tuple(blocks), scales, mixing, constant)
+    sources, penalties = tuple(source for source, _ in places), _penalties(runs, len(scales))
+    return Basis(sources, variables, tuple(blocks), scales, mixing, constant, penalties)
+
+
+def _from_middle(
+    run: _Run, terms: tuple[CodedTerm, ...], measured: Mapping[Factor, tuple[Measured, ...]]
+) -> list[Measured]:
+    """The numbers that a penalised run measures from their middle, so that their zero does not bear on the penalty.
+
+    That is each whose term is also in the model without it.
+    """
+    present, own = {frozenset(term.factors) for term in terms}, frozenset(run.term.factors)
+    factors = (factor for factor in run.term.widths if not factor.is_penalised and own - {factor} in present)
+    return [source for factor in factors for source in measured[factor.base]]
+
+
+def _penalties(runs: list[_Run], count: int) -> Penalties | None:
+    groups, shares = np.full(count, FREE), np.ones(count)
+    numbers: dict[CodedTerm, int] = {}
+    for run in runs:
+        if run.columns and run.share is not None:
+            groups[run.columns], shares[run.columns] = numbers.setdefault(run.term, len(numbers)), run.share
+    return Penalties(groups, shares) if numbers else None
 
 
 def _runs(term: CodedTerm, measured: Mapping[Factor, tuple[Measured, ...]]) -> Iterator[_Run]:
@@ -116,7 +146,7 @@ def _runs(term: CodedTerm, measured: Mapping[Factor, tuple[Measured, ...]]) -> I
     for place, parts in enumerate(term.parts()):
         powers: Powers = defaultdict(int)
         for factor, part in zip(term.widths, parts, strict=True):
-            powers[measured[factor.base][part]] += factor.power
+            powers[measured[as_built(factor, term.factors)][part]] += factor.power
         start = place * len(cells)
         yield _Run(term, dict(powers), term.columns[start : start + len(cells)], cells)
 

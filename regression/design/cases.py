@@ -22,6 +22,8 @@ from regression.numerics.arrays import Array
 from regression.numerics.matrix import ModelMatrix
 from regression.reading.table import kind_of
 
+_AVERAGE_USED = ": the average over its levels is used."
+
 
 class Remarks:
     """Sentences about rows, at most a few a row."""
@@ -41,7 +43,7 @@ class Cases:
     matrix: ModelMatrix  # Its `rows` are the positions of the usable cases.
     numbers: dict[str, Array]
     blanks: dict[str, Array]  # Marks the numbers that were filled.
-    codes: dict[str, Array]  # When blanks are filled, a level that the model lacks has the code after its last.
+    codes: dict[str, Array]  # A level that the model lacks, and scores all the same, has the code after its last.
     remarks: Remarks  # Why each of the others is not, and what was assumed for these.
 
     @property
@@ -53,11 +55,17 @@ class Cases:
 def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
     """A part of a date is taken from the date, unless `new` has a column named as its key."""
     remarks, fills = Remarks(len(new)), design.spec.fills_blanks
-    encode_numbers, encode_levels = (_fill_numbers, _fill_levels) if fills else (_encode_numbers, _encode_levels)
+    encode_numbers = _fill_numbers if fills else _encode_numbers
     numbers = {name: encode_numbers(design, name, column_in(new, name), remarks) for name in design.numbers}
     blanks = _blanks_in(design, new) if fills else {}
-    undefined = _remark_on_undefined(design, numbers, remarks)
-    codes = {key: encode_levels(design, key, new, remarks) for key in design.levels}
+    numbers = _within_domains(design, numbers, remarks)
+    assumed = Remarks(len(new))  # These rows are scored all the same.
+    codes = {
+        key: _fill_levels(design, key, new, remarks) if fills else _encode_levels(design, key, new, remarks, assumed)
+        for key in design.levels
+    }
+    rows = np.arange(len(new)) if fills else np.flatnonzero(~remarks.marked)
+    remarks.add(assumed.marked, assumed.texts[assumed.marked].tolist())
     variables = (
         replace(
             variable, values=blanks[source.column].view(np.uint8) if source.marks_blanks else numbers[source.column]
@@ -69,10 +77,10 @@ def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
         variables=tuple(variables),
         codes=tuple(codes.values()),
         length=len(new),
-        rows=np.flatnonzero(~(undefined if fills else remarks.marked)),
+        rows=rows,
     )
     shares = {
-        place: levels.counts / design.n
+        place: np.zeros(len(levels.names)) if key in design.shrunk else levels.counts / design.n
         for place, (key, levels) in enumerate(design.levels.items())
         if (codes[key] == len(levels.names)).any()
     }
@@ -108,19 +116,25 @@ def _blanks_in(design: Design, new: pd.DataFrame) -> dict[str, Array]:
     }
 
 
-def _remark_on_undefined(design: Design, numbers: dict[str, Array], remarks: Remarks) -> Array:
-    """Returns a mask of those rows."""
-    marked = np.zeros(len(remarks.marked), dtype=bool)
+def _within_domains(design: Design, numbers: dict[str, Array], remarks: Remarks) -> dict[str, Array]:
+    """With a remark on each value that has no log, say. A model that fills blanks takes the data's lowest there."""
+    numbers, fills = dict(numbers), design.spec.fills_blanks
     factors = (factor for term in design.terms if term.columns for factor in term.factors if factor.is_transformed)
     for name, kind in dict.fromkeys((factor.column, factor.kind) for factor in factors):
-        if undefined := kind.undefined:
-            marked |= (faulty := undefined.at(numbers[name]))
-            remarks.add(faulty, f"“{name}” is {undefined.description}: it has no {kind.name}.")
-    return marked
+        if (undefined := kind.undefined) and (faulty := undefined.at(numbers[name])).any():
+            ending = ", so the data's lowest value is used" if fills else ""
+            remarks.add(faulty, f"“{name}” is {undefined.description}: it has no {kind.name}{ending}.")
+            if fills:
+                numbers[name] = np.where(faulty, design.numbers[name][design.rows].min(), numbers[name])
+    return numbers
 
 
-def _encode_levels(design: Design, key: str, new: pd.DataFrame, remarks: Remarks) -> Array:
-    codes = _known_codes(design, key, new, remarks, ".")
+def _encode_levels(design: Design, key: str, new: pd.DataFrame, remarks: Remarks, assumed: Remarks) -> Array:
+    if key in design.shrunk:
+        codes = _known_codes(design, key, new, assumed, _AVERAGE_USED)
+        codes[codes == UNSEEN_CODE] = len(design.levels[key].names)
+    else:
+        codes = _known_codes(design, key, new, remarks, ".")
     column = design.date_parts[key].column if key in design.date_parts else key
     first = next((own for own, part in design.date_parts.items() if part.column == column), key)
     if column not in design.numbers and key == first:  # Or its blanks have been told already.
@@ -130,11 +144,11 @@ def _encode_levels(design: Design, key: str, new: pd.DataFrame, remarks: Remarks
 
 
 def _fill_levels(design: Design, key: str, new: pd.DataFrame, remarks: Remarks) -> Array:
-    names, ending = design.levels[key].names, ": the average over its levels is used."
-    codes = _known_codes(design, key, new, remarks, ending)
+    names = design.levels[key].names
+    codes = _known_codes(design, key, new, remarks, _AVERAGE_USED)
     if BLANK_LEVEL in names:
         codes[codes == MISSING_CODE] = names.index(BLANK_LEVEL)
-    remarks.add(codes == MISSING_CODE, f"“{key}” is blank, which it never is in the data{ending}")
+    remarks.add(codes == MISSING_CODE, f"“{key}” is blank, which it never is in the data{_AVERAGE_USED}")
     return np.where(codes < 0, len(names), codes)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 
@@ -30,11 +30,30 @@ class CodedTerm:
         return _first_fastest(list(self.chosen.values()))
 
     @property
+    def is_penalised(self) -> bool:
+        return is_penalised(self.factors)
+
+    @property
+    def is_one_row(self) -> bool:
+        """Whether its coefficients mean nothing singly, so that tables give it one row."""
+        return any(factor.is_curve for factor in self.factors) or (self.is_penalised and len(self.factors) > 1)
+
+    @property
     def marks_blanks(self) -> bool:
         return _marks_blanks(self.factors)
 
     def contains(self, other: "CodedTerm") -> bool:
         return set(self.factors) > set(other.factors)
+
+
+def is_penalised(term: Term) -> bool:
+    return any(factor.is_penalised for factor in term)
+
+
+def as_built(factor: Factor, term: Term) -> Factor:
+    """The form whose columns a numeric factor brings to this term."""
+    is_gentle = factor.is_penalised and sum(other.is_penalised for other in term) > 1
+    return replace(factor, is_gentle=True) if is_gentle else factor.base
 
 
 def _marks_blanks(term: Term) -> bool:
@@ -49,7 +68,7 @@ def _first_fastest(choices: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]
 def code_terms(
     terms: tuple[Term, ...], intercept: bool, levels: Mapping[str, Levels], widths: Mapping[Factor, int]
 ) -> tuple[CodedTerm, ...]:
-    """`widths` has the number of columns that each numeric factor's base builds."""
+    """`widths` has the number of columns that each numeric factor builds, as_built."""
     if not terms and not intercept:
         raise RegressionError("The model has neither an intercept nor a predictor. Add one of them.")
     coded = [CodedTerm((), "Intercept", {}, {}, range(1))] if intercept else []
@@ -62,11 +81,13 @@ def code_terms(
             # A category gives up its baseline when the rest of the term is already in the model.
             rest = frozenset(term) - {factor}
             drops_baseline = not rest or rest in earlier or any(rest <= other for other in earlier)
-            if needs_constant:  # With no intercept, the first category keeps every level.
+            if factor.shrunk:  # Its levels are measured from their mean.
+                drops_baseline = False
+            elif needs_constant and not is_penalised(term):  # With no intercept, the first category keeps every level.
                 drops_baseline = needs_constant = False
             own = levels[factor.key]
             chosen[factor.key] = [i for i in range(len(own.names)) if i != own.baseline or not drops_baseline]
-        own_widths = {factor: widths[factor.base] for factor in term if not factor.categorical}
+        own_widths = {factor: widths[as_built(factor, term)] for factor in term if not factor.categorical}
         width = prod(map(len, chosen.values())) * prod(own_widths.values())
         if start + width > MOST_COEFFICIENTS:
             raise too_many_coefficients(

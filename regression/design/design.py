@@ -1,19 +1,19 @@
 """Design: a ModelSpec applied to data, with all that it learned there (rows, levels, centres)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
 from regression.design.basis import Basis, choose_basis
 from regression.design.blanks import fill_numbers, filling_notes, median_of, with_blank_level
-from regression.design.coding import CodedTerm, code_terms, coefficient_labels
+from regression.design.coding import CodedTerm, as_built, code_terms, coefficient_labels, is_penalised
 from regression.design.columns import BLANK_LEVEL, Levels, codes_of, column_in, numbers_of
 from regression.design.response import read_response
 from regression.design.rows import choose_rows
-from regression.design.spec import Factor, ModelSpec, distinct
+from regression.design.spec import Factor, ModelSpec, Term, distinct
 from regression.design.terms.categories import learn_levels
 from regression.design.terms.date_parts import part_codes
 from regression.design.variables import Measured, measure_factor
@@ -81,6 +81,12 @@ class Design:
         return {factor.key: factor for term in self.terms for factor in term.factors if factor.part}
 
     @cached_property
+    def shrunk(self) -> set[str]:
+        """The keys of the categories that are shrunk wherever they enter, and so have no baseline."""
+        factors = [factor for term in self.terms for factor in term.factors if factor.categorical]
+        return {factor.key for factor in factors} - {factor.key for factor in factors if not factor.shrunk}
+
+    @cached_property
     def about_blanks(self) -> Array:
         """(p,): marks the coefficients that filling brought in: indicators, and cells with a blank level."""
         marked = np.zeros(self.matrix.p, dtype=bool)
@@ -115,7 +121,7 @@ def build_design(spec: ModelSpec, data: pd.DataFrame, indicators: Sequence[str] 
         filled, blanks = fill_numbers({name: numbers_of(columns[name]) for name in wanted} | numbers, rows)
         numbers = {name: filled[name] for name in numbers}
         values |= numbers
-        marks = [Factor(name, marks_blanks=True) for name in wanted if name in blanks]
+        marks = [_indicator(name, response.values[rows][blanks[name][rows]], spec) for name in wanted if name in blanks]
         in_categories = {f.column: categories[f.key][0] < 0 for f in factors if f.categorical}
         notes += filling_notes(blanks, in_categories, rows, data.index)
         categories = {key: with_blank_level(*own) for key, own in categories.items()}
@@ -126,9 +132,7 @@ def build_design(spec: ModelSpec, data: pd.DataFrame, indicators: Sequence[str] 
         codes.append(own)
 
     sample = _sample_of(chosen.rows, len(data))
-    measured = {
-        f: measure_factor(f, values[f.column], rows, sample) for f in (spec.response, *factors) if not f.categorical
-    }
+    measured = _measure(((spec.response,), *terms), values, rows, sample)
     measured |= {f: measure_factor(f, blanks[f.column].view(np.uint8), rows, sample) for f in marks}
     terms += tuple((factor,) for factor in marks)
     coded = code_terms(terms, spec.intercept, levels, {factor: len(parts) for factor, parts in measured.items()})
@@ -151,6 +155,29 @@ def build_design(spec: ModelSpec, data: pd.DataFrame, indicators: Sequence[str] 
         left_out=chosen.left_out,
         notes=(*notes, *_single_level_notes(levels)),
     )
+
+
+def _indicator(column: str, outcomes: Array, spec: ModelSpec) -> Factor:
+    """A few blanks often share one outcome. Left free, their coefficient would be infinite."""
+    separates = spec.takes("firth") and not spec.firth and not np.ptp(outcomes)
+    return Factor(column, marks_blanks=True, shrunk=separates)
+
+
+def _measure(
+    terms: Sequence[Term], values: Mapping[str, Array], rows: slice | Array, sample: Array
+) -> dict[Factor, tuple[Measured, ...]]:
+    """The columns of each numeric factor, as_built."""
+    forms = dict.fromkeys(as_built(factor, term) for term in terms for factor in term if not factor.categorical)
+    # These are fitted from their middle, which must not depend on the order of the rows.
+    exact = {f.base for term in terms if len(term) > 1 and is_penalised(term) for f in term if not f.is_penalised}
+
+    @cache
+    def columns(form: Factor) -> tuple[Measured, ...]:
+        own = measure_factor(form, values[form.column], rows, rows if form in exact else sample)
+        has_line = form.is_curve and (not own or (form.is_penalised and not form.is_gentle))
+        return (*columns(form.straightened), *own) if has_line else own
+
+    return {form: columns(form) for form in forms}
 
 
 def _sample_of(rows: Array | None, count: int) -> Array:

@@ -27,6 +27,7 @@ def with_model(spec: ModelSpec, model: str) -> ModelSpec:
         response=spec.response if "transform" in takes else Factor(spec.response.column),
         weights=spec.weights if "weights" in takes else None,
         event=spec.event if "event" in takes else None,
+        ceiling=spec.ceiling if "ceiling" in takes else None,
         firth=spec.firth and "firth" in takes,
     )
 
@@ -46,7 +47,7 @@ def with_scale(spec: ModelSpec, scaled: Factor) -> ModelSpec:
 def with_response(spec: ModelSpec | None, column: str, data: pd.DataFrame) -> ModelSpec:
     """The model switches to the natural one for this column."""
     spec = ModelSpec(Factor(column)) if spec is None else without_predictors(spec, column)
-    spec = replace(spec, response=Factor(column), event=None, firth=False)
+    spec = replace(spec, response=Factor(column), event=None, firth=False, ceiling=None, search=None)
     return with_model(spec, natural_model(column_in(data, column)))
 
 
@@ -55,7 +56,7 @@ def with_formula(spec: ModelSpec | None, formula: str, data: pd.DataFrame) -> Mo
     typed = parse_formula(formula, data.columns, **(spec.options if spec else {}))
     if spec is None or typed.response.column != spec.response.column:
         return replace(with_response(typed, typed.response.column, data), response=typed.response)
-    return typed
+    return replace(typed, search=spec.search)
 
 
 def with_predictors(spec: ModelSpec, columns: Sequence[str], data: pd.DataFrame) -> ModelSpec:
@@ -182,4 +183,4 @@ def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
     listed = distinct(terms)
     order = {column: place for place, column in enumerate(columns_of(f for term in listed for f in term))}
     ordered = sorted(listed, key=lambda term: (len(term), order[term[0].column] if len(term) == 1 else 0))
-    return parse_formula(replace(spec, terms=tuple(ordered)).formula, **spec.options)
+    return parse_formula(replace(spec, terms=tuple(ordered)).formula, **spec.options, search=spec.search)

@@ -72,7 +72,7 @@ class _Parser:
         if not any(token.kind == "symbol" and token.value == "~" for token in self.ahead):
             raise RegressionError("A formula needs a ~ between the response and the predictors, as in “y ~ x”.")
         response = self.factor()
-        if response.centred or response.is_power or not isinstance(response.kind, Scale):
+        if response.centred or not response.can_be_squared or not isinstance(response.kind, Scale):
             raise RegressionError("The response must be a column, its log() or its sqrt().")
         self.reserved.add(response.column)
         self.expect("~")
@@ -81,7 +81,7 @@ class _Parser:
             raise self.fault("expected +, -, : or *")
         factors = list(self.factors)
         written: list[Term] = [tuple(factors[i] for i in sorted(term)) for term in terms]
-        coded = {factor.key for term in written for factor in term if factor.categorical}
+        coded = {factor.key for term in written for factor in term if factor.categorical and not factor.shrunk}
         baselines = tuple(sorted(pair for pair in self.baselines.items() if pair[0] in coded))
         return ModelSpec(response, tuple(written), self.intercept, baselines, **options)
 

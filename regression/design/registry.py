@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from regression.messages import listing
 
-Option = Literal["weights", "event", "firth", "transform"]  # "transform" is a log or square root of the response.
+Option = Literal["weights", "event", "firth", "transform", "ceiling"]  # To transform is to take a log or square root.
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Model:
 
 
 MODELS = {
-    "ols": Model("regression.models.families.ols", "linear", "an amount", ("weights", "transform")),
+    "ols": Model("regression.models.families.ols", "linear", "an amount", ("weights", "transform", "ceiling")),
     "logit": Model("regression.models.families.logit", "logistic", "a yes/no outcome", ("event", "firth")),
 }
 DEFAULT_MODEL = "ols"

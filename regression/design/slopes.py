@@ -24,7 +24,7 @@ def slope_matrix(design: Design, matrix: ModelMatrix, column: str) -> ModelMatri
         if source.column != column or source.marks_blanks:
             continue
         own, slope_place = matrix.variables[place], len(variables)
-        variables.append(Variable(own.values, source.slope, scale=own.scale))
+        variables.append(Variable(own.values, source.slope, scale=own.scale, line=own.line))
         blocks += [
             replace(block, variables=(*block.variables[:i], slope_place, *block.variables[i + 1 :]))
             for block in matrix.blocks

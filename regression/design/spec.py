@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
+from math import inf
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from regression.design.registry import DEFAULT_MODEL, MODELS, Option, models_taking
 from regression.design.terms.centre import Centre
+from regression.design.terms.curve import AUTOMATIC, Curve
 from regression.design.terms.kind import Scale, Steps, TermKind
 from regression.design.terms.power import MOST_POWER, Power
 from regression.design.terms.registry import kind_named
+from regression.design.terms.shrink import Shrink
 from regression.messages import RegressionError, unknown_name
 
 if TYPE_CHECKING:
@@ -23,9 +26,9 @@ MOST_COEFFICIENTS = 5_000
 
 @dataclass(frozen=True)
 class Factor:
-    """One column as it enters a term: as categories, or as center(transform(column, *arguments))^power.
+    """One column as it enters a term: as categories, as center(transform(column, *arguments))^power, or as a curve.
 
-    Only design/ reads transform, arguments, centred and power. Other layers ask the questions below.
+    Only design/ reads transform, arguments, centred, power and curve. Other layers ask the questions below.
     """
 
     column: str
@@ -36,6 +39,9 @@ class Factor:
     arguments: tuple[float, ...] = ()
     part: str = ""  # The name of the kind that takes one part of a date, such as "month".
     marks_blanks: bool = False  # 1 where the column is blank. A design adds these; a ModelSpec never holds one.
+    curve: int | None = None  # Its degrees of freedom, or AUTOMATIC.
+    shrunk: bool = False
+    is_gentle: bool = False  # A curve that multiplies another penalised factor. Only a design sets this.
 
     @property
     def key(self) -> str:
@@ -44,7 +50,7 @@ class Factor:
 
     @property
     def kind(self) -> TermKind:
-        """What is made of the column, before any centring or power."""
+        """What is made of the column, before any centring, power, curve or shrinking."""
         return kind_named((self.part or "C") if self.categorical else self.transform)(*self.arguments)
 
     @property
@@ -55,7 +61,7 @@ class Factor:
 
     @property
     def steps(self) -> Steps:
-        return Steps.TURNING if self.is_power else self.kind.steps
+        return Steps.TURNING if self.is_power or self.is_curve else self.kind.steps
 
     @property
     def is_plain(self) -> bool:
@@ -73,8 +79,31 @@ class Factor:
         return self.power > 1
 
     @property
+    def is_curve(self) -> bool:
+        return self.curve is not None
+
+    @property
+    def is_penalised(self) -> bool:
+        """Whether the data settle how freely it is fitted."""
+        return self.shrunk or self.curve == AUTOMATIC
+
+    @property
+    def takes_powers(self) -> bool:
+        """Whether it builds one column of numbers, which can be centred and raised."""
+        return self.kind.takes_powers and not self.is_curve
+
+    @property
     def can_be_squared(self) -> bool:
-        return self.kind.takes_powers and not self.is_power
+        return self.takes_powers and not self.is_power
+
+    @property
+    def straightened(self) -> "Factor":
+        """A curve's straight line, on the same scale."""
+        return replace(self, curve=None, is_gentle=False)
+
+    def curved(self) -> "Factor":
+        """An automatic curve on its scale."""
+        return replace(self, curve=AUTOMATIC, power=1, centred=False)
 
     @property
     def base(self) -> "Factor":
@@ -83,7 +112,7 @@ class Factor:
 
     def raised(self, by: int = 1) -> "Factor":
         """A more flexible form, or itself if it has none."""
-        return replace(self, power=min(self.power + by, MOST_POWER)) if self.kind.takes_powers else self
+        return replace(self, power=min(self.power + by, MOST_POWER)) if self.takes_powers else self
 
     def lowered(self) -> "Factor":
         """The next simpler form, or itself if it has none."""
@@ -91,7 +120,7 @@ class Factor:
 
     def rescaled(self, scale: str) -> "Factor":
         """Through the kind of this name, such as "log", in place of its own. "" is the column as it is."""
-        return replace(self, transform=scale, arguments=(), categorical=False)
+        return replace(self, transform=scale, arguments=(), categorical=False, shrunk=False)
 
     def on_scale_of(self, other: "Factor") -> "Factor":
         """Through the other's function in place of its own."""
@@ -106,15 +135,19 @@ class Factor:
 
     def passes_through(self, points: int) -> bool:
         """Whether, with its lower forms, it is sure to fit any heights at this many distinct values."""
-        return points <= self.power + 1
+        return self.curve == AUTOMATIC or points <= (self.curve or self.power) + 1
 
     def text(self, quoted: bool = False) -> str:
         """As formula text when quoted, else as a label."""
         text = quote(self.column) if quoted else self.column
         if self.marks_blanks:
             return f"{text}[blank]"
+        if self.shrunk:
+            return Shrink().write(self.kind.write(text) if self.part else text)
         if self.transform or self.categorical:
             text = self.kind.write(text) if quoted else self.kind.label(text)
+        if self.curve is not None:
+            return Curve(self.curve).write(text)
         if self.centred:
             text = Centre().write(text)
         return Power(self.power).write(text) if self.is_power else text
@@ -125,6 +158,17 @@ class Factor:
 
 
 Term = tuple[Factor, ...]
+
+
+@dataclass(frozen=True)
+class Search:
+    """How the builder came to a model, so that a test on held-out rows can search again without them."""
+
+    found: str  # The formula, before any edit.
+    keep: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    seed: int = 0
+    smaller: bool = False  # The smaller model that was nearly as good was taken.
 
 
 @dataclass(frozen=True)
@@ -143,6 +187,8 @@ class ModelSpec:
     event: str | None = None
     firth: bool = False
     blanks: Blanks = "drop"
+    ceiling: float | None = None  # No prediction is higher, in the response's own units.
+    search: Search | None = None  # It changes no fit, so it is not among the options.
 
     def __post_init__(self) -> None:
         if not isinstance(self.level, int | float) or not 0 < self.level < 1:
@@ -162,6 +208,10 @@ class ModelSpec:
                 f"Weights apply to {models_taking('weights')} models only. "
                 f"Remove them to fit {MODELS[self.model].outcome}."
             )
+        if self.ceiling is not None and not (isinstance(self.ceiling, int | float) and 0 < self.ceiling < inf):
+            raise RegressionError(f"The ceiling must be a positive number; it is {self.ceiling!r}.")
+        if self.ceiling is not None and not self.takes("ceiling"):
+            raise RegressionError(f"A ceiling applies to {models_taking('ceiling')} models only.")
         if self.response.column in self.predictors:
             raise RegressionError(
                 f"“{self.response.column}” is the response, so it cannot also be a predictor. Remove it on the right."
@@ -210,7 +260,7 @@ class ModelSpec:
         unwritten = dict(self.baselines)
 
         def write(factor: Factor) -> str:
-            if not factor.categorical or factor.key not in unwritten:
+            if not factor.categorical or factor.shrunk or factor.key not in unwritten:
                 return factor.text(quoted=True)
             level = re.sub(r'(["\\])', r"\\\1", unwritten.pop(factor.key))
             return f'{factor.kind.name}({quote(factor.column)}, baseline="{level}")'
@@ -220,7 +270,7 @@ class ModelSpec:
         return f"{self.response.text(quoted=True)} ~ {right}"
 
 
-OPTIONS = ("model", "level", "errors", "weights", "cluster", "time", "event", "firth", "blanks")
+OPTIONS = ("model", "level", "errors", "weights", "cluster", "time", "event", "firth", "blanks", "ceiling")
 
 
 def quote(column: str) -> str:

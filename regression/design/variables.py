@@ -1,7 +1,7 @@
 """A numeric factor measured on the rows used: where it sits, how far it spreads and how finely it is stored."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import frexp, ldexp
@@ -10,6 +10,7 @@ import numpy as np
 
 from regression.design.spec import Factor
 from regression.design.terms.centre import Centre
+from regression.design.terms.curve import curved_parts
 from regression.design.terms.kind import NumericKind, Part
 from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.matrix import Variable
@@ -33,6 +34,7 @@ class Measured:
     spread: float
     last_digit: float  # The rounding error of a value.
     marks_blanks: bool = False  # It is made from the column's blanks, not from its values.
+    share: float | None = None  # If it is penalised.
 
     @cached_property
     def shift(self) -> Fraction:
@@ -47,21 +49,24 @@ class Measured:
         size = self._size(shifted)
         centre = self.middle if shifted else self.origin
         rounding = self.last_digit / size if size else 0.0
-        return Variable(self.raw.values, self.raw.transform, centre, self.scale(shifted), rounding)
+        return replace(self.raw, centre=centre, scale=self.scale(shifted), rounding=rounding)
 
     def _size(self, shifted: bool) -> float:
         return self.spread if shifted else max(self.spread, abs(self.middle - self.origin))
 
 
-def measure_factor(factor: Factor, values: Array, rows: slice | Array, sample: Array) -> tuple[Measured, ...]:
+def measure_factor(factor: Factor, values: Array, rows: slice | Array, sample: slice | Array) -> tuple[Measured, ...]:
     """Each column that the factor's kind learns to build. `rows` are the rows used, and `sample` a few of them."""
     kind = factor.kind
     assert isinstance(kind, NumericKind)
-    return tuple(_measure_part(factor, part, values, rows, sample) for part in kind.learn(values, rows))
+    parts = curved_parts(factor, values, rows) if factor.is_curve else kind.learn(values, rows)
+    return tuple(_measure_part(factor, part, values, rows, sample) for part in parts)
 
 
-def _measure_part(factor: Factor, part: Part, values: Array, rows: slice | Array, sample: Array) -> Measured:
-    raw = Variable(values, part.build)
+def _measure_part(factor: Factor, part: Part, values: Array, rows: slice | Array, sample: slice | Array) -> Measured:
+    raw = Variable(values, part.build, line=part.line)
+    if part.share is not None:
+        return Measured(factor.column, part.slope, raw, 0.0, 0.0, 1.0, DOUBLE_ROUNDING, share=part.share)
     seen = np.sort(raw.uncentred(sample)).astype(np.float64, copy=False)
     origin = Centre().learn_origin(raw.uncentred(rows)) if factor.centred else 0.0
     # A median is near the mean in units of the spread, and an actual value: constants centre to exact zeros.

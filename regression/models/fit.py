@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -15,6 +15,7 @@ from regression.design.registry import model_names
 from regression.design.spec import ModelSpec
 from regression.messages import Note, RegressionError, counted, listing
 from regression.models.family import Family, Statistics, Wording
+from regression.models.hypotheses import joint_test, live_terms
 from regression.models.inference import Uncertainty, inference_table
 from regression.models.influence import cooks_distances, room_beside
 from regression.models.redundancy import explainers, redundancy_notes
@@ -23,6 +24,7 @@ from regression.numerics.least_squares import Span
 from regression.numerics.matrix import ModelMatrix
 from regression.numerics.projection import Projection
 from regression.numerics.quadratic_forms import squared_lengths
+from regression.numerics.reml import FREE
 from regression.numerics.wide import Wide
 
 MOST_COLUMNS_TO_TRY = 500
@@ -118,13 +120,33 @@ class Fit(ABC):
         """Whether the terms span a constant, as an intercept or a full set of dummies does."""
         return self._span.constant is not None
 
-    @property
-    def df_model(self) -> int:
-        return self.rank - self.has_constant
+    @cached_property
+    def penalised(self) -> Array:
+        """(p,): marks the coefficients that are pulled towards zero."""
+        return np.zeros(self.design.matrix.p, dtype=bool) if self._span.ridge is None else self._span.ridge > 0
 
     @property
-    def df_residual(self) -> int:
-        return self.design.n - self.rank
+    def is_penalised(self) -> bool:
+        return self._span.ridge is not None
+
+    @property
+    def df_used(self) -> float:
+        """The rank, less what any penalty holds back."""
+        return self._span.df
+
+    def df_of(self, term: CodedTerm) -> float:
+        """The degrees of freedom that one term uses."""
+        root = self._span.root[term.columns]
+        held = 0 if self._span.ridge is None else float(self._span.ridge[term.columns] @ np.vecdot(root, root))
+        return max(int(self.estimated[term.columns].sum()) - held, 0)
+
+    @property
+    def df_model(self) -> float:
+        return self.df_used - self.has_constant
+
+    @property
+    def df_residual(self) -> float:
+        return self.design.n - self.df_used
 
     @property
     def is_exact(self) -> bool:
@@ -134,7 +156,7 @@ class Fit(ABC):
     @property
     def uses_wald_tests(self) -> bool:
         """Classical tests assume classical errors and no penalty."""
-        return self.spec.is_robust or self.spec.firth
+        return self.spec.is_robust or self.spec.firth or self.is_penalised
 
     @property
     def test_name(self) -> str:
@@ -147,6 +169,12 @@ class Fit(ABC):
 
     @property
     def coefficients(self) -> pd.DataFrame:
+        """A curve, or a penalised interaction, has one row: a test of the whole term, and no estimate."""
+        return self._shown_coefficients.copy(deep=False)
+
+    @property
+    def every_coefficient(self) -> pd.DataFrame:
+        """A row for each of the design's columns."""
         return self._coefficients.copy(deep=False)
 
     @property
@@ -184,12 +212,19 @@ class Fit(ABC):
         coefficients = self._solution.high
         return rows.times(coefficients) if isinstance(rows, ModelMatrix) else np.asarray(rows @ coefficients)
 
-    def linear_errors(self, matrix: ModelMatrix) -> Array:
+    def linear_errors(self, matrix: ModelMatrix) -> tuple[Array, Array | float]:
+        """With their degrees of freedom. A level that a shrunk category lacks may lie anywhere that its others do."""
+
         def lengths(root: Array) -> Array:
             size = np.abs(root * self._span.lengths[:, None]).max(initial=0) or 1.0
             return np.asarray(np.sqrt(squared_lengths(matrix, root / size)) * size)
 
-        return self._errors(lengths)
+        errors, pull = self._errors(lengths), self.uncertainty.pull
+        if pull is None:
+            return errors, self.uncertainty.df
+        unknown = np.sqrt(matrix.variances_of_unknown_levels(pull.variances))
+        errors = np.hypot(errors, unknown)
+        return errors, pull.df_of(errors, unknown, lengths, self.uncertainty.df)
 
     def determines(self, matrix: ModelMatrix) -> Array:
         """Whether each row obeys the relations among the redundant columns, as the fitted rows do.
@@ -206,11 +241,16 @@ class Fit(ABC):
 
     def infer(self, estimates: Array, gradients: Array, index: list[str] | None = None) -> pd.DataFrame:
         """Delta-method tests and intervals. `gradients` is (k, p)."""
-        errors = self._errors(lambda root: row_lengths(gradients @ root))
+
+        def lengths_along(root: Array) -> Array:
+            return row_lengths(gradients @ root)
+
+        errors = self._errors(lengths_along)
         null, lengths = self._span.null, np.where(self._span.lengths > 0, self._span.lengths, 1.0)
         size = np.abs(gradients / lengths).max(axis=1, keepdims=True) * (lengths @ np.abs(null))
         undetermined = np.where((np.abs(gradients @ null) > UNDETERMINED_SHARE * size).any(axis=1), np.nan, 0.0)
-        return inference_table(estimates + undetermined, errors + undetermined, *self._reference, index)
+        df = self._df_of(errors, lengths_along)
+        return inference_table(estimates + undetermined, errors + undetermined, df, self.spec.level, index)
 
     def explainers_of(self, columns: range) -> Array:
         """(p,): marks the columns from which the redundant ones among these can be worked out."""
@@ -235,18 +275,43 @@ class Fit(ABC):
         """(p, p): the user's coefficients are this times `_solution`, but for the offset."""
         return self._to_user(np.diag(self._span.kept.astype(float)))
 
-    @property
-    def _reference(self) -> tuple[float, float]:
-        return self.uncertainty.df, self.spec.level
+    def _misfit_without(self, terms: list[CodedTerm], unit: float) -> float:
+        """The rise in the weighted sum of squares, over unit², if these terms are held at zero."""
+        plain = replace(self, uncertainty=Uncertainty(self._span.root * unit, self.df_residual))
+        test = joint_test(plain, terms)
+        return test.chi_squared if test.df else 0.0
+
+    def _df_of(self, errors: Array, lengths_along: Callable[[Array], Array]) -> Array | float:
+        pull, df = self.uncertainty.pull, self.uncertainty.df
+        return pull.df_of(errors, 0.0, lengths_along, df) if pull else df
 
     @cached_property
     def _coefficients(self) -> pd.DataFrame:
         constant = self.design.basis.constant
         solution = self._solution if constant is None or not self._offset else self._solution + self._offset * constant
         estimates = self._to_user(solution[:, None] if solution.low.any() else solution.high[:, None])[:, 0]
-        errors = self._errors(lambda root: row_lengths(self._to_user(root)), self.uncertainty.precise_root)
+
+        def lengths_along(root: Array | Wide) -> Array:
+            return row_lengths(self._to_user(root))
+
+        errors = self._errors(lengths_along, self.uncertainty.precise_root)
         estimates[~self._span.kept] = errors[~self._span.kept] = np.nan
-        return inference_table(estimates, errors, *self._reference, self.design.labels)
+        df = self._df_of(errors, lengths_along)
+        return inference_table(estimates, errors, df, self.spec.level, self.design.labels)
+
+    @cached_property
+    def _shown_coefficients(self) -> pd.DataFrame:
+        table, terms = self._coefficients, self.design.terms
+        if not any(term.is_one_row for term in terms):
+            return table
+        values, labels = table.to_numpy(copy=True), list(table.index)
+        is_shown = np.ones(len(table), dtype=bool)
+        for term in (term for term in terms if term.is_one_row and term.columns):
+            first, *others = term.columns
+            is_shown[others], labels[first], values[first] = False, term.label, np.nan
+            wider = [other for other in live_terms(self, terms) if other.contains(term)]
+            values[first, table.columns.get_loc("p_value")] = joint_test(self, [term], wider).p_value
+        return pd.DataFrame(values, labels, table.columns)[is_shown]
 
     @cached_property
     def _observations(self) -> pd.DataFrame:
@@ -257,12 +322,14 @@ class Fit(ABC):
             residual=self.residuals,
             leverage=self.leverage,
             studentized=self._studentized(standardised),
-            cooks_distance=cooks_distances(standardised**2, self.leverage, room, self.rank),
+            cooks_distance=cooks_distances(standardised**2, self.leverage, room, self.df_used),
         )
 
     def _errors(self, lengths_along: Callable[[Any], Array], precise_root: Wide | None = None) -> Array:
         uncertainty = self.uncertainty
         errors = lengths_along(precise_root or uncertainty.root)
+        if uncertainty.pull is not None:
+            errors = np.hypot(errors, lengths_along(uncertainty.pull.doubt))
         if uncertainty.blind is not None:
             errors[uncertainty.is_blind(lengths_along(uncertainty.blind), lengths_along(self._span.root))] = np.nan
         return errors
@@ -301,7 +368,9 @@ def require_varying_response(design: Design) -> None:
 
 def require_room_to_fit(design: Design) -> None:
     """A narrow design may yet fit once its redundant columns are known. A wide one is not worth the attempt."""
-    require_enough_rows(design, 1 if design.matrix.p <= MOST_COLUMNS_TO_TRY else design.matrix.p)
+    penalties = design.basis.penalties
+    free = design.matrix.p if penalties is None else int(np.count_nonzero(penalties.groups == FREE))
+    require_enough_rows(design, 1 if free <= MOST_COLUMNS_TO_TRY else free)
 
 
 def require_enough_rows(design: Design, coefficients: int) -> None:

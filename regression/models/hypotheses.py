@@ -1,28 +1,43 @@
 """Joint Wald tests, which follow whichever errors a fit uses."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.linalg import null_space, solve_triangular
 
 from regression.design.coding import CodedTerm
-from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array, row_lengths
+
+if TYPE_CHECKING:
+    from regression.models.fit import Fit
 
 # Constraints cannot be tested together below these pivots. A sandwich is built from squares, so it has half the digits.
 SINGULAR, SINGULAR_SANDWICH = 1e-15, 1e-7
 NEGLIGIBLE_OVERLAP = 1e-9
+LEAST_DF = 1e-11  # Any less is rounding: the other terms hold all that the penalised ones could.
 
 
-def wald_statistic(fit: Fit, rows: Array, given: int = 0) -> float:
-    """Chi-squared for rows @ coefficients = 0, beyond what the first `given` rows account for. NaN if untestable.
+class JointTest(NamedTuple):
+    df: float  # Under a penalty, the degrees of freedom used.
+    chi_squared: float  # NaN if there is no test.
+    p_value: float
+
+
+def wald_test(fit: Fit, rows: Array, given: int = 0, penalised: Array | None = None) -> JointTest:
+    """Of rows @ coefficients = 0, beyond what the first `given` rows account for.
 
     `rows` is (k, p), in the fitted columns. A non-zero offset counts as part of the constant's coefficients.
+    `penalised` lists the penalised columns that are zero if the rows are.
     """
-    uncertainty, span = fit.uncertainty, fit._span
-    if len(rows) == given or len(rows) > min(uncertainty.root.shape[1], _most_constraints(fit)):
-        return np.nan
+    uncertainty, span, pull = fit.uncertainty, fit._span, fit.uncertainty.pull
+    pulled = np.arange(0) if pull is None or penalised is None else penalised
+    no_test = JointTest(len(rows) - given, np.nan, np.nan)
+    if len(rows) == given or len(rows) > uncertainty.root.shape[1] or len(rows) - len(pulled) > _most_constraints(fit):
+        return no_test
     estimates = rows @ fit._solution.high
     if fit._offset and span.constant is not None:
         estimates += fit._offset * (rows @ span.constant)
@@ -30,19 +45,39 @@ def wald_statistic(fit: Fit, rows: Array, given: int = 0) -> float:
     if uncertainty.blind is not None:
         blind_lengths, plain_lengths = row_lengths(rows @ uncertainty.blind), row_lengths(rows @ span.root)
         if uncertainty.is_blind(blind_lengths, plain_lengths).any():
-            return np.nan
+            return no_test
     errors = row_lengths(loadings)
     if not errors.all():
-        return np.nan
+        return no_test
     triangle = np.asarray(np.linalg.qr((loadings / errors[:, None]).T, mode="r"))
     if np.abs(triangle.diagonal()).min() < (SINGULAR_SANDWICH if uncertainty.blind_reason else SINGULAR):
-        return np.nan
-    scores = solve_triangular(triangle, estimates / errors, trans="T", check_finite=False)[given:]
-    return float(scores @ scores)
+        return no_test
+
+    def whitened(columns: Array) -> Array:
+        return np.asarray(solve_triangular(triangle, columns / errors[:, None], trans="T", check_finite=False)[given:])
+
+    chi_squared = float(np.sum(whitened(estimates[:, None]) ** 2))
+    if pull is None or not len(pulled):
+        return JointTest(no_test.df, chi_squared, joint_p_value(chi_squared, no_test.df, uncertainty.df))
+    return _penalised_test(chi_squared, whitened(rows @ pull.bias(pulled)), uncertainty.df)
 
 
-def overall_wald(fit: Fit) -> float:
-    """Chi-squared for: the linear predictor is a constant (or zero, if the terms span no constant)."""
+def _penalised_test(chi_squared: float, bias: Array, df_residual: float) -> JointTest:
+    """Where the truth is zero there is no bias, so the statistic is a weighted χ². Match its two moments."""
+    covariance = np.eye(len(bias)) - bias @ bias.T
+    mean, half_variance = float(np.trace(covariance)), float(np.sum(covariance**2))
+    if mean < LEAST_DF:
+        return JointTest(0.0, np.nan, np.nan)
+    has_free_part = len(bias) > bias.shape[1]
+    if has_free_part:
+        # A curve bends most where the noise does. Wood's larger reference df allows for that.
+        return JointTest(mean, chi_squared, joint_p_value(chi_squared, 2 * mean - half_variance, df_residual))
+    scale = half_variance / mean
+    return JointTest(mean, chi_squared, joint_p_value(chi_squared / scale, mean / scale, df_residual))
+
+
+def overall_wald(fit: Fit) -> JointTest:
+    """Of: the linear predictor is a constant (or zero, if the terms span no constant)."""
     span = fit._span
     rows = np.eye(len(span.kept))
     tested = span.kept.copy()
@@ -50,18 +85,22 @@ def overall_wald(fit: Fit) -> float:
         pivot = np.abs(span.constant * span.lengths).argmax()
         rows[:, pivot] -= span.constant / span.constant[pivot]
         tested[pivot] = False
-    return wald_statistic(fit, rows[tested])
+    return wald_test(fit, rows[tested], penalised=np.flatnonzero(fit.penalised))
 
 
-def joint_test(fit: Fit, terms: list[CodedTerm], wider: Sequence[CodedTerm] = ()) -> tuple[int, float, float]:
-    """Wald's df, chi-squared and p-value for leaving out these terms, once the `wider` ones are out."""
+def joint_test(fit: Fit, terms: list[CodedTerm], wider: Sequence[CodedTerm] = ()) -> JointTest:
+    """Wald's test for leaving out these terms, once the `wider` ones are out.
+
+    A penalised wider term stays in: it is itself a departure from these, as a random effect is.
+    """
+    wider = [term for term in wider if not term.is_penalised]
     given, both = _constraints(fit, list(wider)), _constraints(fit, [*wider, *live_terms(fit, terms)])
     if len(given):
         # Of the joint constraints, keep those that add to the wider terms' own.
         lengths = np.where(fit._span.kept, fit._span.lengths, 1.0)
         both = np.vstack([given, _beyond(both / lengths, given / lengths) * lengths])
-    df, chi_squared = len(both) - len(given), wald_statistic(fit, both, len(given))
-    return df, chi_squared, joint_p_value(chi_squared, df, fit.uncertainty.df)
+    penalised = np.array([j for term in terms for j in term.columns if fit.penalised[j]], dtype=int)
+    return wald_test(fit, both, len(given), penalised)
 
 
 def live_terms(fit: Fit, terms: Sequence[CodedTerm]) -> list[CodedTerm]:

@@ -1,11 +1,12 @@
 """From estimates and their uncertainty to tests and intervals, the same for every model and kind of errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from regression.models.penalised import Pull
 from regression.numerics.arrays import Array
 from regression.numerics.wide import Wide
 
@@ -22,6 +23,14 @@ class Uncertainty:
     blind: Array | None = None  # (p, b): directions in which the chosen errors cannot be estimated
     blind_reason: str = ""
     precise_root: Wide | None = None
+    pull: Pull | None = None
+
+    def under(self, pull: Pull | None, is_sandwich: bool) -> "Uncertainty":
+        """With any penalty. A sandwich has the sampling error alone, so it gains the bias."""
+        if pull is None:
+            return self
+        root = np.hstack([self.root, pull.bias(np.flatnonzero(pull.ridge))]) if is_sandwich else self.root
+        return replace(self, root=root, precise_root=None, pull=pull)
 
     def is_blind(self, blind_lengths: Array, plain_lengths: Array) -> Array:
         """Whether estimates lean on a blind direction, given their lengths along `blind` and along the span's root."""
@@ -29,15 +38,19 @@ class Uncertainty:
 
 
 def critical_value(level: float, df: float) -> float:
-    return float(-special.stdtrit(df, (1 - level) / 2))
+    return float(critical_values(level, df))
+
+
+def critical_values(level: float, df: Array | float) -> Array:
+    return np.asarray(-special.stdtrit(df, (1 - level) / 2))
 
 
 def inference_table(
-    estimates: Array, errors: Array, df: float, level: float, index: list[str] | None = None
+    estimates: Array, errors: Array, df: Array | float, level: float, index: list[str] | None = None
 ) -> pd.DataFrame:
     """An error of zero, as in an exact fit, leaves no test."""
     statistics = estimates / np.where(errors > 0, errors, np.nan)
-    margins = critical_value(level, df) * errors
+    margins = critical_values(level, df) * errors
     columns = estimates, errors, statistics, 2 * special.stdtr(df, -np.abs(statistics))
     values = np.array([*columns, estimates - margins, estimates + margins])
     return pd.DataFrame(values.T, index=index, columns=COLUMNS, copy=False)
@@ -49,7 +62,7 @@ def as_ratios(table: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame(np.exp(table[["estimate", "conf_low", "conf_high"]]))
 
 
-def joint_p_value(chi_squared: float, df: int, df_residual: float) -> float:
+def joint_p_value(chi_squared: float, df: float, df_residual: float) -> float:
     """The tail of F = chi_squared / df, or of chi_squared itself when df_residual is infinite."""
     if not df:
         return np.nan

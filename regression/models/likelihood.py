@@ -16,12 +16,21 @@ from regression.models.family import Family, Line
 from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
 from regression.models.fitting import refit_terms
 from regression.models.hypotheses import overall_wald
-from regression.models.inference import Uncertainty, critical_value, joint_p_value
+from regression.models.inference import Uncertainty, critical_values, joint_p_value
+from regression.models.penalised import Pull
 from regression.models.prediction import as_frame, predict_linear
 from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
-from regression.numerics.newton import STEPS_BEFORE_SUSPICION, Minimum, Start, minimise, warm_start
+from regression.numerics.newton import (
+    CONVERGED_UNDER_A_RIDGE,
+    STEPS_BEFORE_SUSPICION,
+    Minimum,
+    Start,
+    minimise,
+    warm_start,
+)
 from regression.numerics.objective import Objective, RowTerms
+from regression.numerics.smoothing import smoothed_objective
 from regression.numerics.wide import Wide
 
 MOST_STEPS = 300
@@ -30,8 +39,8 @@ MOST_STEPS = 300
 @dataclass(frozen=True)
 class LikelihoodStatistics:
     n: int
-    df_model: int
-    df_residual: int
+    df_model: float
+    df_residual: float
     log_likelihood: float
     deviance: float
     null_deviance: float
@@ -75,7 +84,7 @@ class LikelihoodFit(Fit):
     def predict(self, new: pd.DataFrame, original_units: bool = False, *, flags: bool = True) -> pd.DataFrame:
         """The mean response, with an interval made on the scale of the linear predictor."""
         linear = predict_linear(self, as_frame(new), flags)
-        margin = critical_value(self.spec.level, self.uncertainty.df) * linear.errors
+        margin = critical_values(self.spec.level, linear.df) * linear.errors
         columns = {"prediction": linear.values, "conf_low": linear.values - margin, "conf_high": linear.values + margin}
         with np.errstate(over="ignore"):
             means = {name: self.family.mean(values) for name, values in columns.items()}
@@ -85,10 +94,12 @@ class LikelihoodFit(Fit):
         return max(smaller.deviance - self.deviance, 0.0)
 
     def fit_lost_without(self, terms: list[CodedTerm]) -> float:
+        null_misfit = self.statistics.null_deviance - 2 * self.family.saturated_log_likelihood(self.design.y)
+        if self.is_penalised:  # A refit would let the other terms' penalties move too, and is slow.
+            return self._misfit_without(terms, 1.0) / null_misfit
         rank, without = self.rank_and_deviance([t for t in self.design.terms if t.factors and t not in terms])
         if rank == self.rank:
             return 0.0  # Redundant terms: the two deviances differ only by rounding.
-        null_misfit = self.statistics.null_deviance - 2 * self.family.saturated_log_likelihood(self.design.y)
         return max(without - self.deviance, 0.0) / null_misfit
 
     def rank_and_deviance(self, terms: list[CodedTerm]) -> tuple[int, float]:
@@ -116,7 +127,11 @@ class LikelihoodFit(Fit):
         n, y = self.design.n, self.design.y
         saturated, null = self.family.saturated_log_likelihood(y), self.family.null_deviance(y, self.has_constant)
         log_likelihood = saturated - self.deviance / 2
-        chi_squared = overall_wald(self) if self.uses_wald_tests else max(null - self.deviance, 0.0)
+        if self.uses_wald_tests:
+            _, chi_squared, p_value = overall_wald(self)
+        else:
+            chi_squared = max(null - self.deviance, 0.0)
+            p_value = joint_p_value(chi_squared, self.df_model, np.inf)
         return LikelihoodStatistics(
             n=n,
             df_model=self.df_model,
@@ -124,12 +139,12 @@ class LikelihoodFit(Fit):
             log_likelihood=log_likelihood,
             deviance=self.deviance,
             null_deviance=null,
-            aic=2 * self.rank - 2 * log_likelihood,
-            bic=float(np.log(n)) * self.rank - 2 * log_likelihood,
+            aic=2 * self.df_used - 2 * log_likelihood,
+            bic=float(np.log(n)) * self.df_used - 2 * log_likelihood,
             mcfadden_r_squared=1 - log_likelihood / (saturated - null / 2),
             test=self.test_name,
             chi_squared=chi_squared,
-            p_value=joint_p_value(chi_squared, self.df_model, self.uncertainty.df),
+            p_value=p_value,
         )
 
 
@@ -198,25 +213,30 @@ class LikelihoodFamily(Family, Generic[OwnFit]):
     def fit(self, design: Design) -> OwnFit:
         require_room_to_fit(design)
         self.require_variation(design)
-        objective = self.objective(design)
-        found = self._minimise(design, objective)
+        objective, penalties = self.objective(design), design.basis.penalties
+        if penalties is None:
+            found = self._minimise(design, objective, warm_start(objective))
+        else:
+            objective, start = smoothed_objective(objective, penalties)
+            found = self._minimise(design, objective, start, CONVERGED_UNDER_A_RIDGE)
         span, notes = found.span, self.notes(design)
         uncertainty = Uncertainty(span.root, np.inf)
         if design.spec.is_robust and span.rank:
             terms = objective.row_terms(found.coefficients)
             uncertainty, robust_notes = robust_uncertainty(design, span, terms.residuals * terms.roots, terms.roots**2)
             notes += robust_notes
+        uncertainty = uncertainty.under(Pull.of(design, span, found.coefficients, 1.0), design.spec.is_robust)
         solution, deviance = Wide(found.coefficients), 2 * found.loss
         return self.fit_class(self, design, span, solution, 0.0, uncertainty, tuple(notes), deviance)
 
-    def _minimise(self, design: Design, objective: Objective) -> Minimum:
-        found = minimise(objective, warm_start(objective), STEPS_BEFORE_SUSPICION - 1)
-        require_enough_rows(design, found.span.rank)
+    def _minimise(self, design: Design, objective: Objective, start: Start, tolerance: float | None = None) -> Minimum:
+        found = minimise(objective, start, STEPS_BEFORE_SUSPICION - 1, tolerance)
+        require_enough_rows(design, found.span.free_rank)
         if found.converged:
             return found
-        if not objective.is_penalised:
+        if not objective.is_always_finite:
             self.explain_slow_start(design)
-        found = minimise(objective, Start(found.coefficients), MOST_STEPS)
+        found = minimise(objective, Start(found.coefficients), MOST_STEPS, tolerance)
         if not found.converged:
             raise self.failure(design, found.endless)
         return found

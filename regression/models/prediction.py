@@ -24,6 +24,7 @@ class LinearPrediction:
 
     values: Array
     errors: Array
+    df: Array | float  # Of the errors.
     remarks: Remarks
 
 
@@ -34,7 +35,8 @@ def predict_linear(fit: Fit, new: pd.DataFrame, flags: bool) -> LinearPrediction
         determined = fit.determines(cases.matrix)
         scored = determined | fit.spec.fills_blanks
         values[cases.rows] = np.where(scored, fit.linear(cases.matrix), np.nan)
-        errors[cases.rows] = np.where(scored, fit.linear_errors(cases.matrix), np.nan)
+        own_errors, own_df = fit.linear_errors(cases.matrix)
+        errors[cases.rows] = np.where(scored, own_errors, np.nan)
         verdict = (
             "This is a rough guess: the data" if fit.spec.fills_blanks else "The data cannot determine this case: it"
         )
@@ -45,7 +47,11 @@ def predict_linear(fit: Fit, new: pd.DataFrame, flags: bool) -> LinearPrediction
     cases.remarks.add(
         np.isnan(errors) & ~np.isnan(values), f"There is no interval: this estimate {fit.uncertainty.blind_reason}."
     )
-    return LinearPrediction(values, errors, cases.remarks)
+    if np.ndim(own_df):
+        df = np.full(len(new), np.nan)
+        df[cases.rows] = own_df
+        return LinearPrediction(values, errors, df, cases.remarks)
+    return LinearPrediction(values, errors, own_df, cases.remarks)
 
 
 def as_frame(cases: object) -> pd.DataFrame:

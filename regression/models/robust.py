@@ -1,13 +1,14 @@
 """Sandwich errors for any model: HC1, HC3, clustered (CR1) and Newey-West."""
 
 import numpy as np
+from scipy.linalg import null_space
 
 from regression.design.columns import codes_of, column_in, require_time_order
 from regression.design.design import Design
 from regression.messages import Note
 from regression.models.inference import Uncertainty
 from regression.models.influence import room_beside
-from regression.numerics.arrays import Array
+from regression.numerics.arrays import Array, row_lengths
 from regression.numerics.least_squares import Span
 from regression.numerics.projection import Projection
 from regression.numerics.quadratic_forms import pooled_cross_products
@@ -20,7 +21,7 @@ LEAST_ESCAPE = 1e-10  # From the span. Any less is rounding.
 def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array) -> tuple[Uncertainty, list[Note]]:
     """`scores` are the residuals times any case weights; `weights` are those of the X'WX behind `span`."""
     spec, matrix, n = design.spec, design.matrix, design.n
-    df, correction, notes = n - span.rank, n / (n - span.rank), []
+    df, correction, notes = n - span.df, n / (n - span.df), []
     groups, unit, lags = None, "row", 0
     if spec.cluster is not None:
         groups, unit = group_codes(design, spec.cluster), "cluster"
@@ -74,8 +75,16 @@ def _single_unit_directions(design: Design, span: Span, weights: Array, units: A
     inside the span when each unit's rows are multiplied by a random number.
     """
     multipliers = np.random.default_rng(0).uniform(1, 2, units.max() + 1)[units]
+    # A penalty gives its own columns an error, whatever rows they rest on.
+    root = span.root if span.ridge is None else span.root @ null_space(_unit_rows(span.root[span.ridge > 0]))
+    if not root.size:
+        return None
     once, twice = (
-        pooled_cross_products(design.matrix, span.root, np.sqrt(weights * multipliers**power)) for power in (1, 2)
+        pooled_cross_products(design.matrix, root, np.sqrt(weights * multipliers**power)) for power in (1, 2)
     )
     escaping, directions = np.linalg.eigh(twice - once @ once)
-    return span.root @ directions[:, escaping < LEAST_ESCAPE] if escaping[0] < LEAST_ESCAPE else None
+    return root @ directions[:, escaping < LEAST_ESCAPE] if escaping[0] < LEAST_ESCAPE else None
+
+
+def _unit_rows(rows: Array) -> Array:
+    return np.asarray(rows / row_lengths(rows)[:, None])

@@ -21,7 +21,11 @@ class SeparationError(RegressionError):
 
 def refuse_single_term_separation(design: Design) -> None:
     for term in design.terms:
-        if len(term.factors) == 1 and (evidence := _pure_levels(design, term) or _threshold(design, term)):
+        if (
+            len(term.factors) == 1
+            and not term.is_penalised
+            and (evidence := _pure_levels(design, term) or _threshold(design, term))
+        ):
             raise SeparationError([term.label], evidence)
 
 
@@ -38,9 +42,6 @@ def joint_separation(design: Design, direction: Array) -> SeparationError:
 
 def _pure_levels(design: Design, term: CodedTerm) -> str:
     column = term.factors[0].key
-    if term.marks_blanks:
-        outcomes = design.y[design.blanks[column][design.rows]]
-        return "" if np.ptp(outcomes) else f"every row where “{column}” is blank has the same outcome"
     if not term.chosen:
         return ""
     levels = design.levels[column]

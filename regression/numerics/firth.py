@@ -18,7 +18,7 @@ class FirthObjective(Objective):
 
     pull: Callable[[Array], Array]  # At a linear predictor, half the slope of the log of the working weight.
 
-    is_penalised: ClassVar[bool] = True
+    is_always_finite: ClassVar[bool] = True
 
     def at(self, coefficients: Array, known: Span | None = None) -> Point:
         plain, linear = super().at(coefficients, known), self.matrix.times(coefficients)
@@ -26,7 +26,7 @@ class FirthObjective(Objective):
         leverages = Projection(self.matrix, span.root, terms.roots**2).leverages()
         slopes = terms.residuals * terms.roots + leverages * self.pull(linear)
         roots = terms.roots * np.sqrt(1 + leverages)
-        step = replace(self.solve(slopes / roots**2, roots), span=span)
+        step = replace(self.solve(slopes / roots**2, roots, coefficients), span=span)
         # The root is triangular and inverts X'WX, so its diagonal gives the determinant.
         penalty = np.log(np.abs(span.root[span.kept].diagonal())).sum()
-        return replace(plain, step=step, penalty=float(penalty))
+        return replace(plain, step=step, penalty=plain.penalty + float(penalty))

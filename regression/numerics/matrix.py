@@ -30,14 +30,23 @@ class Variable:
     centre: float = 0.0
     scale: float = 1.0
     rounding: float = 0.0  # How far the input's last digit moves it, as a share of its size.
+    line: int | None = None  # Its own, if the transform gives the (k, m) values of several variables at once.
 
-    def uncentred(self, rows: slice | Array) -> Array:
+    def uncentred(self, rows: slice | Array, shared: dict[object, Array] | None = None) -> Array:
+        """`shared` keeps a transform's result on these rows for the other variables that it builds."""
         values = self.values[rows]
-        return self.transform(values.astype(np.float64, copy=False)) if self.transform else values
+        if self.transform is None:
+            return values
+        if self.line is None:
+            return self.transform(values.astype(np.float64, copy=False))
+        shared = {} if shared is None else shared
+        if self.transform not in shared:
+            shared[self.transform] = self.transform(values.astype(np.float64, copy=False))
+        return np.asarray(shared[self.transform][self.line])
 
-    def with_centre(self, rows: slice | Array) -> tuple[Array, float]:
+    def with_centre(self, rows: slice | Array, shared: dict[object, Array]) -> tuple[Array, float]:
         """Values, and what is left to subtract. Integers too long for a float (nanoseconds) are centred first."""
-        values = self.uncentred(rows)
+        values = self.uncentred(rows, shared)
         if values.dtype == np.int64 and 2**53 <= self.centre < 2**63 and values.min(initial=0) >= 0:
             return values - int(self.centre), 0.0
         return values, self.centre
@@ -193,6 +202,17 @@ class ModelMatrix:
             coefficients = np.concatenate([coefficients, np.einsum("kl,kl...->k...", weights, coefficients[columns])])
         return coefficients
 
+    def variances_of_unknown_levels(self, variances: Array) -> Array:
+        """(n,): what each row's levels with zero shares add, if each is a new draw with its columns' (p,) variances."""
+        own = np.zeros(len(variances))
+        for columns, shares in self.averages:
+            added = variances[columns].max(axis=1)
+            variances = np.append(variances, added)
+            own = np.append(own, np.where(shares.any(), own[columns].max(axis=1), added))
+        if not own.any():
+            return np.zeros(self.n)
+        return self.map_rows(lambda chunk: replace(chunk, values=chunk.values**2).times(own))
+
     def times(self, coefficients: Array) -> Array:
         """X b, as (n,) or (n, k)."""
         coefficients = self.extended(coefficients)
@@ -280,8 +300,9 @@ class ModelMatrix:
         """Put each variable on its scratch line."""
         homes = self._layout.homes
         centres = np.zeros((len(scratch), 1))
+        shared: dict[object, Array] = {}
         for variable, home in zip(self.variables, homes, strict=True):
-            values, centre = variable.with_centre(rows)
+            values, centre = variable.with_centre(rows, shared)
             centres[home] = centre * variable.scale
             np.subtract(values, np.float64(0 if precise else centre), out=scratch[home])
             if variable.scale != 1:

@@ -13,6 +13,7 @@ from regression.numerics.threads import one_blas_thread
 CONVERGED = 1e-9
 CONVERGED_WHEN_CHEAP = 1e-12
 CONVERGED_FOR_A_START = 0.02
+CONVERGED_UNDER_A_RIDGE = 1e-4  # The last step is still taken, and it squares this.
 NEAR_ROUNDING = 1e-5  # Below this, a step that has stopped shrinking is rounding error.
 DRIFT = 0.1  # A small step that still moves some row this far is a level drifting off to infinity.
 
@@ -39,10 +40,16 @@ class Start:
     span: Span | None = None  # Of some of the rows, if it is sure to hold for all.
 
 
+def mean_start(objective: Objective) -> Array:
+    """The coefficients that give every row the overall mean."""
+    matrix, mean = objective.matrix, float(objective.y.mean())
+    return np.zeros(matrix.p) if matrix.constant is None else matrix.constant * objective.likelihood.linear_of(mean)
+
+
 def warm_start(objective: Objective) -> Start:
     """The overall mean; or, given many rows, the unpenalised fit to a sample of them."""
     matrix, y, likelihood = objective.matrix, objective.y, objective.likelihood
-    start = np.zeros(matrix.p) if matrix.constant is None else matrix.constant * likelihood.linear_of(float(y.mean()))
+    start = mean_start(objective)
     if matrix.n < max(MANY_ROWS, MANY_ROWS_A_COLUMN * matrix.p):
         return Start(start)
     rows = scattered(matrix.n, matrix.n // ROWS_PER_SAMPLED_ROW)
@@ -61,8 +68,11 @@ def minimise(objective: Objective, start: Start, most_steps: int, tolerance: flo
     tolerance = tolerance or (CONVERGED if objective.matrix.n >= MANY_ROWS else CONVERGED_WHEN_CHEAP)
     here, last_size = objective.at(start.coefficients, start.span), np.inf
     first = here.step.span
+    if objective.ridge is not None:
+        # The choice of the ridge shares a coefficient out among columns that are redundant.
+        here = replace(here, coefficients=here.coefficients - first.null @ here.coefficients[~first.kept])
     # Finding redundant columns takes extra precision, so do it once and go on without them, if the start does.
-    known = None if start.coefficients[~first.kept].any() else first
+    known = None if here.coefficients[~first.kept].any() else first
     if known is not None and known.null.size:
         objective = replace(objective, matrix=objective.matrix.without(~known.kept))
 
@@ -72,8 +82,8 @@ def minimise(objective: Objective, start: Start, most_steps: int, tolerance: flo
         if is_small and not (is_suspect and _drifts(objective, step.change)):
             loss = here.loss if objective.is_penalised else here.loss - step.gain
             return Minimum(here.coefficients + step.change, _span_at(here, first), loss, converged=True)
-        if is_suspect and not objective.is_penalised:
-            for direction in (here.coefficients, step.change):
+        if is_suspect and not objective.is_always_finite:
+            for direction in map(objective.free_part, (here.coefficients, step.change)):
                 if objective.falls_for_ever(direction):
                     return Minimum(here.coefficients, _span_at(here, first), here.loss, endless=direction)
         here, last_size = _next_point(objective, here, known), step.size

@@ -1,15 +1,17 @@
 """What Newton's method minimises: a loss that adds up over rows, with the step that it proposes at any point."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from math import prod
+from operator import add
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.cross_products import add_half
-from regression.numerics.least_squares import MOST_LOSS, Span, least_squares
+from regression.numerics.least_squares import MOST_LOSS, MOST_PENALISED_LOSS, Ridge, Span, least_squares
 from regression.numerics.matrix import Chunk, ModelMatrix, Variable
 from regression.numerics.whitening import inverse_root
 
@@ -57,10 +59,10 @@ class Point:
     penalty: float = 0.0
 
 
-class _Sums(NamedTuple):
-    """Over one stretch of rows."""
+class RowSums(NamedTuple):
+    """Over some rows, without any penalty."""
 
-    half_gram: Array  # (p + 1, p + 1), as add_half leaves it
+    gram: Array  # X'WX
     slope: Array  # (p,), of the log-likelihood
     total_weight: float
     loss: float
@@ -69,21 +71,33 @@ class _Sums(NamedTuple):
 
 @dataclass(frozen=True)
 class Objective:
-    """Half the deviance. A subclass adds a penalty by overriding `at`."""
+    """Half the deviance, and half of any ridge's penalty. A subclass adds another penalty by overriding `at`."""
 
     matrix: ModelMatrix
     y: Array  # (n,)
     likelihood: Likelihood
+    ridge: Array | None = field(default=None, kw_only=True)  # (p,)
 
-    is_penalised: ClassVar[bool] = False
+    is_always_finite: ClassVar[bool] = False  # Its penalty holds every coefficient.
+
+    @property
+    def is_penalised(self) -> bool:
+        return self.is_always_finite or self.ridge is not None
 
     def at(self, coefficients: Array, known: Span | None = None) -> Point:
         """`known` is the span at an earlier point. While it still holds, one pass over the rows is enough."""
         if known is not None and (point := self._in_one_pass(coefficients, known)):
             return point
         terms = self.row_terms(coefficients)
-        step = self.solve(terms.residuals / terms.roots, terms.roots)
-        return Point(coefficients, step, float(terms.losses.sum()), float(terms.losses.max()))
+        step = self.solve(terms.residuals / terms.roots, terms.roots, coefficients)
+        loss, worst_loss = float(terms.losses.sum()), float(terms.losses.max())
+        return Point(coefficients, step, loss, worst_loss, self._penalty(coefficients))
+
+    def sums_at(self, coefficients: Array) -> RowSums:
+        """In one pass over the rows."""
+        parts = self.matrix.in_parts(lambda chunks: self._add_up(chunks, coefficients))
+        *totals, worst_losses = zip(*parts, strict=True)
+        return RowSums._make([*(reduce(add, own) for own in totals), max(worst_losses)])
 
     def row_terms(self, coefficients: Array) -> RowTerms:
         def of_chunk(chunk: Chunk) -> RowTerms:
@@ -91,16 +105,21 @@ class Objective:
 
         return RowTerms(*self.matrix.map_lines(of_chunk, len(RowTerms._fields)))
 
-    def solve(self, working_residuals: Array, roots: Array) -> NewtonStep:
+    def solve(self, working_residuals: Array, roots: Array, coefficients: Array) -> NewtonStep:
         """Newton's step as weighted least squares, which finds redundant columns and adds precision if need be."""
         response = Variable(self.matrix.on_input_rows(working_residuals))
-        solved = least_squares(self.matrix, response, lambda chunk: roots[chunk.span], step_only=True)
+        ridge = None if self.ridge is None else Ridge(self.ridge, -coefficients)
+        solved = least_squares(self.matrix, response, lambda chunk: roots[chunk.span], step_only=True, ridge=ridge)
         return NewtonStep(solved.coefficients.high, solved.span, solved.explained / 2, solved.total_weight)
 
     def margins(self, direction: Array) -> Array:
         """How far this direction moves each row towards its open side. A row that has none can only lose."""
         moves, sides = self.matrix.times(direction), self.likelihood.open_sides(self.y)
         return np.where(sides == 0, -np.abs(moves), sides * moves)
+
+    def free_part(self, direction: Array) -> Array:
+        """A ridge lets no other part go on for ever."""
+        return direction if self.ridge is None else np.where(self.ridge > 0, 0.0, direction)
 
     def falls_for_ever(self, direction: Array) -> bool:
         """Whether moving this way fits some rows better and none worse, so that no finite fit is best."""
@@ -112,21 +131,21 @@ class Objective:
 
     def _in_one_pass(self, coefficients: Array, known: Span) -> Point | None:
         """None if plain precision holds too few digits here."""
-        parts = self.matrix.in_parts(lambda chunks: self._add_up(chunks, coefficients))
-        half = np.sum([part.half_gram for part in parts], axis=0)
-        span = _span_like(known, (half + half.T)[:-1, :-1], self.matrix.widest_category)
+        sums = self.sums_at(coefficients)
+        gram, slope = sums.gram, sums.slope
+        if self.ridge is not None:
+            gram, slope = gram + np.diag(self.ridge), slope - self.ridge * coefficients
+        span = _span_like(known, gram, self.matrix.widest_category)
         if span is None:
             return None
-        whitened = span.root.T @ sum(part.slope for part in parts)
-        step = NewtonStep(
-            change=span.root @ whitened,
-            span=span,
-            gain=float(whitened @ whitened) / 2,
-            total_weight=sum(part.total_weight for part in parts),
-        )
-        return Point(coefficients, step, sum(part.loss for part in parts), max(part.worst_loss for part in parts))
+        whitened = span.root.T @ slope
+        step = NewtonStep(span.root @ whitened, span, float(whitened @ whitened) / 2, sums.total_weight)
+        return Point(coefficients, step, sums.loss, sums.worst_loss, self._penalty(coefficients))
 
-    def _add_up(self, chunks: Iterator[Chunk], coefficients: Array) -> _Sums:
+    def _penalty(self, coefficients: Array) -> float:
+        return 0.0 if self.ridge is None else float(self.ridge @ coefficients**2) / 2
+
+    def _add_up(self, chunks: Iterator[Chunk], coefficients: Array) -> RowSums:
         p = self.matrix.p
         half_gram, slope = np.zeros((p + 1, p + 1)), np.zeros(p + 1)
         total_weight = loss = worst_loss = 0.0
@@ -139,7 +158,7 @@ class Objective:
                 total_weight += float(terms.roots @ terms.roots)
                 loss += float(terms.losses.sum())
                 worst_loss = max(worst_loss, float(terms.losses.max()))
-        return _Sums(half_gram, slope[:-1], total_weight, loss, worst_loss)
+        return RowSums((half_gram + half_gram.T)[:-1, :-1], slope[:-1], total_weight, loss, worst_loss)
 
 
 def _span_like(known: Span, gram: Array, apart: Array) -> Span | None:
@@ -149,7 +168,8 @@ def _span_like(known: Span, gram: Array, apart: Array) -> Span | None:
         return None
     rounding = known.rounding * (lengths / np.where(kept, known.lengths, 1.0))
     live = gram[np.ix_(kept, kept)] if known.null.size else gram
-    inner = inverse_root(live, rounding[kept], MOST_LOSS, apart=apart[kept] if apart.any() else None)
+    most_loss = MOST_LOSS if known.ridge is None else MOST_PENALISED_LOSS
+    inner = inverse_root(live, rounding[kept], most_loss, apart=apart[kept] if apart.any() else None)
     if inner is None:
         return None
     root = np.zeros((len(kept), known.rank))

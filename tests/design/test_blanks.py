@@ -100,9 +100,11 @@ def test_a_level_already_called_blank_takes_the_blanks():
     assert sorted(fit.design.levels["g"].names) == ["(blank)", "a", "b"]
 
 
-def test_separation_by_an_indicator_is_named():
-    with pytest.raises(rg.RegressionError, match="every row where “v” is blank has the same outcome"):
-        filled("logit", "v", DATA.assign(event=DATA.event.mask(DATA.v.isna(), DATA.event.max())))
+def test_blanks_that_share_one_outcome_get_a_finite_coefficient():
+    data = DATA.assign(event=DATA.event.mask(DATA.v.isna(), DATA.event.max()))
+    fit = filled("logit", "v", data)
+    assert 2 < fit.coefficients.estimate["v[blank]"] < 10
+    assert fit.predict(data[data.v.isna()]).prediction.between(0.9, 1, inclusive="neither").all()
 
 
 def test_knn_treats_a_blank_as_the_median_and_a_category():

@@ -121,7 +121,7 @@ BY_HAND = {
     ],
     "ln(v + 1)": lambda v, seen: [np.log1p(v)],
 }
-CATEGORIES = ("C", "month", "weekday", "hour")
+TESTED_APART = ("C", "month", "weekday", "hour", "curve", "shrink")
 FAMILIES = {"ols": ("y", sm.families.Gaussian()), "logit": ("event", sm.families.Binomial())}
 # Rows that are left out must teach a kind nothing, so these have the largest v.
 DATA = sample(5, 700)[["y", "event", "v", "z", "g"]].assign(z=lambda d: d.z.mask(d.v > 8))
@@ -155,7 +155,7 @@ def twin(model, matrix):
 
 
 def test_every_shipped_kind_is_under_contract():
-    assert all(any(f"{name}(" in form for form in BY_HAND) for name in KINDS if name not in CATEGORIES)
+    assert all(any(f"{name}(" in form for form in BY_HAND) for name in KINDS if name not in TESTED_APART)
 
 
 @pytest.mark.parametrize("written", [*BY_HAND, "C(v)", 'C(v, baseline="2")', "squash(`a b`, -0.0000001)"])
@@ -178,7 +178,7 @@ def test_a_kind_is_written_as_it_was_read(written):
         ("y ~ hinge(g, 2)", "needs numbers"),
         ("squash(y, 2) ~ v", "The response must be"),
         ("y ~ ln(z + 1)", r"ln\(z \+ 1\) does not exist where “z” is too low"),
-        ("y ~ spline(v)", "log, sqrt, center, C, month, weekday, hour, hinge, squash, ln and I"),
+        ("y ~ spline(v)", "log, sqrt, center, curve, shrink, C, month, weekday, hour, hinge, squash, ln and I"),
     ],
     ids=lambda value: value[:30],
 )

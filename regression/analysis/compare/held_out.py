@@ -89,7 +89,8 @@ def _predict(fit: Fit, terms: tuple[Term, ...], train: Array, test: Array) -> He
     cases = encode_cases(trained.design, design.frame(test, design.spec.columns))
     # As in predict, a model that fills blanks scores every row.
     determined, predictions = trained.determines(cases.matrix) | fit.spec.fills_blanks, np.full(len(test), np.nan)
-    predictions[cases.rows[determined]] = _expected(trained, trained.linear(cases.matrix)[determined])
+    expected = _expected(trained, trained.linear(cases.matrix)[determined])
+    predictions[cases.rows[determined]] = np.minimum(expected, trained.spec.ceiling or np.inf)
     result = HeldOut(predictions, int(np.isnan(predictions).sum()), int(trained.spec.firth > fit.spec.firth))
     if not result.simplified:
         return result

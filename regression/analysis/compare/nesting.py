@@ -6,7 +6,7 @@ import numpy as np
 
 from regression.analysis.compare.held_out import weights_at
 from regression.models.fit import Fit
-from regression.models.hypotheses import wald_statistic
+from regression.models.hypotheses import JointTest, joint_test, wald_test
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array
 
@@ -16,7 +16,7 @@ OUTSIDE_SPAN = 1e-8  # As a share of a vector's length.
 @dataclass(frozen=True)
 class NestedTest:
     test: str
-    df: int
+    df: float
     statistic: float
     p_value: float
 
@@ -26,23 +26,43 @@ def nested_test(smaller: Fit, larger: Fit, order: Array) -> NestedTest | None:
 
     Both use the same rows; `order` has the position in `smaller` of each of `larger`'s.
     """
+    if smaller.is_penalised or larger.is_penalised:
+        return _test_of_added_terms(smaller, larger, order)
     df = larger.rank - smaller.rank
     if df <= 0 or not _is_within(smaller, larger, order):
         return None
     df_residual = larger.uncertainty.df
     if larger.uses_wald_tests or smaller.spec.firth:
-        name, chi_squared = "Wald", wald_statistic(larger, _nesting_constraints(smaller, larger, order, df))
+        name, chi_squared = "Wald", wald_test(larger, _nesting_constraints(smaller, larger, order, df)).chi_squared
     else:
         name, chi_squared = larger.test_name, larger.gain_over(smaller)
-    statistic = chi_squared if np.isinf(df_residual) else chi_squared / df
-    return NestedTest(name, df, statistic, joint_p_value(chi_squared, df, df_residual))
+    return _nested(name, JointTest(df, chi_squared, joint_p_value(chi_squared, df, df_residual)), df_residual)
+
+
+def _nested(name: str, test: JointTest, df_residual: float) -> NestedTest:
+    statistic = test.chi_squared if np.isinf(df_residual) else test.chi_squared / test.df
+    return NestedTest(name, test.df, statistic, test.p_value)
+
+
+def _test_of_added_terms(smaller: Fit, larger: Fit, order: Array) -> NestedTest | None:
+    """A penalised model spans more than it uses, so it is nested only where its terms are among the other's."""
+    own = {frozenset(term.factors) for term in smaller.design.terms}
+    added = [term for term in larger.design.terms if frozenset(term.factors) not in own]
+    if not added or len(own) + len(added) > len(larger.design.terms) or not _is_alike(smaller, larger, order):
+        return None
+    test = joint_test(larger, added)
+    return _nested("Wald", test, larger.uncertainty.df) if test.df else None
+
+
+def _is_alike(smaller: Fit, larger: Fit, order: Array) -> bool:
+    """In the response's scale and the rows' weights."""
+    weights = weights_at(smaller.design, order), weights_at(larger.design, np.arange(len(order)))
+    return smaller.spec.response.scale == larger.spec.response.scale and np.allclose(*weights)
 
 
 def _is_within(smaller: Fit, larger: Fit, order: Array) -> bool:
     """A random mix of the smaller model's columns lies in the larger's span only if all of them do."""
-    if smaller.spec.response.scale != larger.spec.response.scale:
-        return False
-    if not np.allclose(weights_at(smaller.design, order), weights_at(larger.design, np.arange(len(order)))):
+    if not _is_alike(smaller, larger, order):
         return False
     mix = smaller.projection.random_mix(np.random.default_rng(0))[order]
     return bool(np.linalg.norm(larger.projection.outside(mix)) <= OUTSIDE_SPAN * np.linalg.norm(mix))

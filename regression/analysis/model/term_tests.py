@@ -17,12 +17,13 @@ def anova(fit: Fit) -> pd.DataFrame:
     live = live_terms(fit, terms)
     for term in terms:
         wider = [other for other in live if other.contains(term)]
+        df: float
         if term in live and isinstance(fit, LikelihoodFit) and not fit.uses_wald_tests:
             df, chi_squared = _likelihood_ratio(fit, term, [other for other in live if other not in wider])
             p_value = joint_p_value(chi_squared, df, np.inf)
         else:
             df, chi_squared, p_value = joint_test(fit, [term], wider)
-        rows.append((df, chi_squared if np.isinf(fit.uncertainty.df) else chi_squared / max(df, 1), p_value))
+        rows.append((df, chi_squared if np.isinf(fit.uncertainty.df) else chi_squared / (df or 1), p_value))
     return pd.DataFrame(rows, index=[term.label for term in terms], columns=["df", "statistic", "p_value"])
 
 

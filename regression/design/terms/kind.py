@@ -33,6 +33,8 @@ class Part:
     build: Callable[[Array], Array] | None  # None leaves the values as they are stored, with no digit lost.
     slope: Callable[[Array], Array]
     rounding_floor: float = 0.0  # Where the part is near zero, it is still rounded as a number of this size is.
+    line: int | None = None  # Its own, where `build` and `slope` give the (k, m) values of several parts at once.
+    share: float | None = None  # If it is penalised: its part of the term's variance. Its values must be of size one.
 
 
 @dataclass(frozen=True)

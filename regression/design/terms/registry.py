@@ -14,6 +14,8 @@ KINDS = {
     "log": "regression.design.terms.log:Log",
     "sqrt": "regression.design.terms.square_root:SquareRoot",
     "center": "regression.design.terms.centre:Centre",
+    "curve": "regression.design.terms.curve:Curve",
+    "shrink": "regression.design.terms.shrink:Shrink",
     "C": "regression.design.terms.categories:Categories",
     "month": "regression.design.terms.date_parts:Month",
     "weekday": "regression.design.terms.date_parts:Weekday",

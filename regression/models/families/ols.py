@@ -1,6 +1,6 @@
 """Linear regression by least squares."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
 from typing import Self
@@ -17,12 +17,14 @@ from regression.design.spec import Blanks, Errors, ModelSpec
 from regression.messages import Note, RegressionError, listing
 from regression.models.family import Family, Line, Wording
 from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
-from regression.models.hypotheses import joint_test, overall_wald
-from regression.models.inference import Uncertainty, critical_value, joint_p_value
+from regression.models.hypotheses import JointTest, overall_wald
+from regression.models.inference import Uncertainty, critical_value, critical_values, joint_p_value
+from regression.models.penalised import Pull
 from regression.models.prediction import as_frame, predict_linear
 from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import LeastSquares, least_squares
+from regression.numerics.smoothing import smoothed_least_squares
 from regression.numerics.wide import times_exactly
 from regression.reading.table import kind_of
 
@@ -30,8 +32,8 @@ from regression.reading.table import kind_of
 @dataclass(frozen=True)
 class OlsStatistics:
     n: int
-    df_model: int
-    df_residual: int
+    df_model: float
+    df_residual: float
     rss: float
     tss: float
     mse: float
@@ -55,15 +57,18 @@ class OlsFit(Fit):
 
     @cached_property
     def statistics(self) -> OlsStatistics:
-        n, df, rank, weights = self.design.n, self.df_residual, self.rank, self.design.weights
+        n, df, rank, weights = self.design.n, self.df_residual, self.df_used, self.design.weights
         centred, df_model, rmse = self.has_constant, self.df_model, self.rse * (df / n) ** 0.5
         with np.errstate(divide="ignore"):
             log_likelihood = float(-n / 2 * (np.log(2 * np.pi) + 2 * np.log(rmse) + 1))
         log_likelihood += 0.0 if weights is None else float(np.log(weights).sum()) / 2
         if not self.rse or not df_model:
-            chi_squared = np.nan
+            test = JointTest(df_model, np.nan, np.nan)
+        elif self.uses_wald_tests:
+            test = overall_wald(self)
         else:
-            chi_squared = overall_wald(self) if self.spec.is_robust else (1 / self.unexplained - 1) * df
+            chi_squared = (1 / self.unexplained - 1) * df
+            test = JointTest(df_model, chi_squared, joint_p_value(chi_squared, df_model, df))
         return OlsStatistics(
             n=n,
             df_model=df_model,
@@ -75,8 +80,8 @@ class OlsFit(Fit):
             rse=self.rse,
             r_squared=1 - self.unexplained,
             adj_r_squared=1 - self.unexplained * (n - centred) / df,
-            f_statistic=chi_squared / max(df_model, 1),
-            f_p_value=joint_p_value(chi_squared, df_model, self.uncertainty.df),
+            f_statistic=test.chi_squared / (test.df or 1),
+            f_p_value=test.p_value,
             log_likelihood=log_likelihood,
             aic=2 * rank - 2 * log_likelihood,
             bic=float(np.log(n)) * rank - 2 * log_likelihood,
@@ -117,15 +122,20 @@ class OlsFit(Fit):
 
     def predict(self, new: pd.DataFrame, original_units: bool = False, *, flags: bool = True) -> pd.DataFrame:
         linear = predict_linear(self, as_frame(new), flags)
-        critical = critical_value(self.spec.level, self.uncertainty.df)
-        confidence = critical * linear.errors
-        spread = critical * np.hypot(linear.errors, self.rse / np.sqrt(self._weights_of(new)))
+        confidence = critical_values(self.spec.level, linear.df) * linear.errors
+        scatter = critical_value(self.spec.level, self.uncertainty.df) * self.rse / np.sqrt(self._weights_of(new))
+        spread = np.hypot(confidence, scatter)
         margins = {"prediction": 0, "conf_low": -confidence, "conf_high": confidence}
         margins |= {"pred_low": -spread, "pred_high": spread}
         columns = {name: linear.values + margin for name, margin in margins.items()}
         scale = self.spec.response.scale
         if flags and scale.keeps_sign and (linear.values < 0).any() and self.design.y.min() >= 0:
             linear.remarks.add(linear.values < 0, f"This is negative, which “{self.spec.response.text()}” never is.")
+        if (ceiling := self.spec.ceiling) is not None:
+            highest = scale.apply(np.array(float(ceiling)))
+            linear.remarks.add(linear.values > highest, f"This is held at the model's ceiling of {ceiling:,.10g}.")
+            columns["prediction"] = np.minimum(columns["prediction"], highest)
+            columns |= {name: np.minimum(columns[name], highest) for name in ("conf_low", "pred_low")}
         if original_units:
             with np.errstate(over="ignore"):
                 columns = {name: scale.inverse(values) for name, values in columns.items()}
@@ -136,15 +146,14 @@ class OlsFit(Fit):
         return max(ratio**2 * smaller.df_residual - self.df_residual, 0.0)
 
     def fit_lost_without(self, terms: list[CodedTerm]) -> float:
-        # With errors of this size, Wald's statistic is the extra residual sum of squares over TSS.
-        plain = replace(self, uncertainty=Uncertainty(self._span.root * self.total_root, self.df_residual))
-        df, share, _ = joint_test(plain, terms)
-        return share if df else 0.0
+        return self._misfit_without(terms, self.total_root)
 
     def _studentized(self, standardised: Array) -> Array:
         df = self.df_residual
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.asarray(standardised * np.sqrt((df - 1 or np.nan) / np.maximum(df - standardised**2, 0)))
+            return np.asarray(
+                standardised * np.sqrt((df - 1 if df > 1 else np.nan) / np.maximum(df - standardised**2, 0))
+            )
 
     def _weights_of(self, new: pd.DataFrame) -> Array | float:
         """A new case's own weight if it has one, else the average."""
@@ -244,10 +253,11 @@ def ols(
     cluster: str | None = None,
     time: str | None = None,
     blanks: Blanks = "drop",
+    ceiling: float | None = None,
 ) -> OlsFit:
     """Fit `formula` by least squares. `weights`, `cluster` and `time` name columns of `data`."""
     options = {"level": level, "weights": weights, "errors": errors, "cluster": cluster, "time": time, "blanks": blanks}
-    return fit_ols(build_design(parse_formula(formula, as_frame(data).columns, **options), data))
+    return fit_ols(build_design(parse_formula(formula, as_frame(data).columns, ceiling=ceiling, **options), data))
 
 
 def fit_ols(design: Design) -> OlsFit:
@@ -255,13 +265,17 @@ def fit_ols(design: Design) -> OlsFit:
     require_varying_response(design)
     response = design.response.variable(shifted=design.basis.constant is not None)
     roots = None if design.weights is None else np.sqrt(design.weights)
-    solved = least_squares(design.matrix, response, None if roots is None else lambda chunk: roots[chunk.span])
+    weigh, penalties = None if roots is None else lambda chunk: roots[chunk.span], design.basis.penalties
+    if penalties is None:
+        solved = least_squares(design.matrix, response, weigh)
+    else:
+        solved = smoothed_least_squares(design.matrix, response, weigh, penalties)
     span = solved.span
-    require_enough_rows(design, span.rank)
+    require_enough_rows(design, span.free_rank)
 
-    df, solution = design.n - span.rank, times_exactly(solved.coefficients, np.array(1 / response.scale))
+    df, solution = design.n - span.df, times_exactly(solved.coefficients, np.array(1 / response.scale))
     rse = (solved.rss / df) ** 0.5 / response.scale
-    tss = solved.rss + solved.explained if span.constant is None else solved.centred_tss
+    tss = solved.rss + solved.penalty + solved.explained if span.constant is None else solved.centred_tss
     uncertainty = Uncertainty(span.root * rse, df, precise_root=span.precise_root and span.precise_root * rse)
     notes = _notes(design, solved)
     if design.spec.is_robust and rse and span.rank:
@@ -269,6 +283,7 @@ def fit_ols(design: Design) -> OlsFit:
         residuals = (design.y - response.centre) - design.matrix.times(solution.high)
         uncertainty, robust_notes = robust_uncertainty(design, span, weights * residuals, weights)
         notes += robust_notes
+    uncertainty = uncertainty.under(Pull.of(design, span, solution.high, rse), design.spec.is_robust)
     unexplained = min(solved.rss / tss, 1.0) if span.rank > (span.constant is not None) else 1.0
     total_root = tss**0.5 / response.scale
     return OlsFit(
@@ -283,6 +298,8 @@ def _notes(design: Design, solved: LeastSquares) -> list[Note]:
     if not solved.rss:
         text = f"This is an exact fit: the predictors give “{name}” with no scatter left, so there are no tests."
         notes.append(Note(text, warning=True))
+    if (ceiling := design.spec.ceiling) is not None:
+        notes.append(Note(f"No prediction of “{name}” goes above a ceiling of {ceiling:,.10g}.", code="ceiling"))
     if solved.span.constant is None:
         text = "Without an intercept, R² is uncentred (measured from zero). Do not compare it with an ordinary R²."
         notes.append(Note(text, warning=True))

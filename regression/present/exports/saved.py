@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 
 from regression.analysis.plans.plan import Pin, Plan, Settings, preparation_behind
 from regression.design.formula import parse_formula
-from regression.design.spec import ModelSpec
+from regression.design.spec import ModelSpec, Search
 from regression.messages import RegressionError
 from regression.reading.preparation import Preparation
 
@@ -80,7 +80,7 @@ def _analysis(document: JsonObject) -> SavedAnalysis:
         _preparation(document["preparation"]),
         None if document["model"] is None else _spec(document["model"]),
         pins,
-        _checked(Settings(**{name: _frozen(value) for name, value in dict(document["settings"]).items()})),
+        _checked(Settings(**_frozen_values(document["settings"]))),
     )
     return SavedAnalysis(str(document["data"]["name"]), str(document["data"]["sha256"]), plan)
 
@@ -92,7 +92,7 @@ def _choices(record: Preparation | Settings) -> JsonObject:
 
 
 def _model_entry(spec: ModelSpec) -> JsonObject:
-    return {"formula": spec.formula, **spec.options}
+    return {"formula": spec.formula, **spec.options, **({"search": asdict(spec.search)} if spec.search else {})}
 
 
 def _pin_entry(pin: Pin) -> JsonObject:
@@ -105,11 +105,17 @@ def _preparation(entry: JsonObject) -> Preparation:
 
 def _spec(entry: JsonObject) -> ModelSpec:
     options = dict(entry)
+    if "search" in options:
+        options["search"] = Search(**_frozen_values(options["search"]))
     return _checked(parse_formula(options.pop("formula"), None, **options))
 
 
 def _pin(entry: JsonObject) -> Pin:
     return _checked(Pin(entry["number"], _spec(entry["model"]), _preparation(entry["preparation"])))
+
+
+def _frozen_values(entry: JsonObject) -> JsonObject:
+    return {name: _frozen(value) for name, value in dict(entry).items()}
 
 
 def _frozen(value: Any) -> Any:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 STEP = "step"
 # Servers refuse much longer URLs, and a refused reload would be worse than a link without its model.
 MOST_CHARACTERS = 4_000
+NUMBERS = {"level": "confidence level", "ceiling": "ceiling"}
 
 
 def parameters_of(step: Step) -> dict[str, str]:
@@ -45,10 +46,11 @@ def model_in(link: Mapping[str, str], data: pd.DataFrame) -> ModelSpec:
 
     options: dict[str, Any] = {name: link[name] for name in OPTIONS if name in link}
     options["firth"] = options.get("firth", "").lower() in ("true", "1")
-    try:
-        options["level"] = float(options.get("level", ModelSpec.level))
-    except ValueError:
-        raise RegressionError(f"The confidence level “{options['level']}” is not a number.") from None
+    for name in (name for name in NUMBERS if name in options):
+        try:
+            options[name] = float(options[name])
+        except ValueError:
+            raise RegressionError(f"The {NUMBERS[name]} “{options[name]}” is not a number.") from None
     response = column_in(data, parse_formula(link["model"], data.columns).response.column)
     options["model"] = link.get("kind") or natural_model(response)
     spec = parse_formula(link["model"], data.columns, **options)

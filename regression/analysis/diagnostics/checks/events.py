@@ -21,7 +21,7 @@ class Events(Check):
 def _measure(evidence: Evidence) -> Events:
     fit = evidence.fit
     events = int(fit.design.y.sum())
-    events, coefficients = min(events, fit.design.n - events), fit.df_model
+    events, coefficients = min(events, fit.design.n - events), round(fit.df_model)
     is_few, is_corrected = events < FEW_EVENTS * coefficients, fit.spec.firth
     verdict: Verdict = "ok"
     if events < TOO_FEW_EVENTS * coefficients:

@@ -1,0 +1,63 @@
+"""Penalised fits whose penalties are chosen from the data: by least squares, or by reweighted least squares."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regression.numerics.arrays import Array, scattered
+from regression.numerics.cross_products import Weigher, cross_products
+from regression.numerics.least_squares import RESPONSE, LeastSquares, Ridge, least_squares
+from regression.numerics.matrix import ModelMatrix, Variable
+from regression.numerics.newton import LOSS_ROUNDING, MANY_ROWS, ROWS_PER_SAMPLED_ROW, Start, mean_start
+from regression.numerics.objective import Objective
+from regression.numerics.reml import Penalties, Sums, choose_variances
+from regression.numerics.threads import one_blas_thread
+
+MOST_ROUNDS = 40
+SETTLED = 1e-3  # The root mean square change in the linear predictor.
+ROUGHLY = 1e-3  # Of the criterion. Each round starts from the last one's variances, and so refines them.
+
+
+@one_blas_thread()
+def smoothed_least_squares(
+    matrix: ModelMatrix, response: Variable, weigh: Weigher | None, penalties: Penalties
+) -> LeastSquares:
+    gram, p = cross_products(matrix.beside(response), weigh), matrix.p
+    sums = Sums(gram[:p, :p], gram[:p, RESPONSE], gram[RESPONSE, RESPONSE], matrix.n, matrix.widest_category)
+    ridge = choose_variances(sums, penalties).ridge
+    return least_squares(matrix, response, weigh, ridge=Ridge(ridge, np.zeros(p)), gram=gram)
+
+
+@one_blas_thread()
+def smoothed_objective(objective: Objective, penalties: Penalties) -> tuple[Objective, Start]:
+    """The objective with its penalty, and a start close to its minimum."""
+    coefficients, variances = _settle(objective, penalties)
+    return replace(objective, ridge=penalties.ridge(variances)), Start(coefficients)
+
+
+def _settle(objective: Objective, penalties: Penalties) -> tuple[Array, Array]:
+    """Each Newton step is a least-squares problem, so the variances are chosen on it before it is taken."""
+    matrix = objective.matrix
+    coefficients, variances = mean_start(objective), None
+    if matrix.n >= 2 * MANY_ROWS:
+        rows = scattered(matrix.n, matrix.n // ROWS_PER_SAMPLED_ROW)
+        sample = Objective(matrix.subset(rows), objective.y[rows], objective.likelihood)
+        if np.ptp(sample.y):
+            coefficients, variances = _settle(sample, penalties)
+    ridge, last, last_loss = np.zeros(matrix.p), coefficients, np.inf
+    for _ in range(MOST_ROUNDS):
+        here = objective.sums_at(coefficients)
+        before = last_loss + ridge @ last**2 / 2
+        if not here.loss + ridge @ coefficients**2 / 2 <= before * (1 + LOSS_ROUNDING):
+            coefficients = (coefficients + last) / 2
+            continue
+        sums = Sums(here.gram, here.gram @ coefficients + here.slope, 0.0, None, matrix.widest_category)
+        fit = choose_variances(sums, penalties, variances, ROUGHLY)
+        ridge, variances, last, last_loss = fit.ridge, fit.variances, coefficients, here.loss
+        if not fit.is_usable:
+            break
+        coefficients, change = fit.coefficients, fit.coefficients - coefficients
+        if change @ here.gram @ change <= SETTLED**2 * here.total_weight:
+            break
+    assert variances is not None
+    return coefficients, variances

@@ -1,0 +1,142 @@
+"""Sets of smooth functions of one number, learned from its values. All of them run straight beyond those values."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.interpolate import PchipInterpolator, PPoly
+
+from regression.numerics.arrays import Array
+
+MOST_KNOTS, ROWS_PER_KNOT, FEWEST_KNOTS = 16, 2, 3
+MOST_POINTS = 1_000  # Of the sorted values, on which the functions are made orthonormal.
+LEAST_SIZE = 1e-9  # Of a direction, beside the largest. Any less is rounding.
+WAVES, WAVE_KNOTS = 5, 21
+MOST_TIED_SHARE = 1 / 8  # Of the rows: no one value takes up more of the ranks.
+
+
+@dataclass(frozen=True, eq=False)
+class Splines:
+    """k functions. Values are first mapped onto 0 to 1, so their units do not matter."""
+
+    low: float
+    width: float
+    pieces: Any  # A PPoly with k outputs.
+    shares: Array  # (k,): how large each is expected to be, as a variance.
+
+    def __call__(self, values: Array) -> Array:
+        """(k, m)"""
+        return np.asarray(self.pieces((values - self.low) / self.width).T)
+
+    def slopes(self, values: Array) -> Array:
+        return np.asarray(self._derivative((values - self.low) / self.width).T / self.width)
+
+    @cached_property
+    def _derivative(self) -> Any:
+        return self.pieces.derivative()
+
+
+class Sorted:
+    """A column's values, in order and on the scale from 0 to 1. There must be at least two different ones."""
+
+    def __init__(self, values: Array) -> None:
+        ordered = np.sort(values)
+        self.low, self.width = float(ordered[0]), float(ordered[-1] - ordered[0])
+        self.values = (ordered - self.low) / self.width
+        starts = np.flatnonzero(np.diff(self.values, prepend=-1.0))
+        self.distinct, self.counts = self.values[starts], np.diff(starts, append=len(ordered))
+
+    def natural(self, df: int) -> Splines:
+        """The span of R's ns(x, df): cubic between quantiles, and zero at the lowest value."""
+        knots = _quantiles(self.values, df + 1)
+        if df >= len(self.distinct) or not np.diff(knots).all():
+            knots = _quantiles(self.distinct, min(df + 1, len(self.distinct)))
+        pieces = _natural_splines(knots)[1:]
+        mixes, _ = _orthonormal(_piecewise(pieces, knots)(self._points))
+        return self._mixed(pieces, knots, mixes, np.ones(mixes.shape[1]))
+
+    def bends(self) -> Splines:
+        """What a natural spline adds to a straight line, smoothest first, with the shares of a penalty on curvature.
+
+        Curvature is judged against the spacing of the knots, so a log costs as much between any two doubling doses.
+        """
+        count = min(len(self.distinct), MOST_KNOTS, max(len(self.values) // ROWS_PER_KNOT, FEWEST_KNOTS))
+        knots = _quantiles(self.distinct, count)
+        pieces = _natural_splines(knots)
+        straight, curved = np.split(_piecewise(pieces, knots)(self._points), [2], axis=1)
+        draws = _curvature_draws(knots)
+        lines = np.linalg.lstsq(straight, curved @ draws)[0]
+        mixes, sizes = _orthonormal(curved @ draws - straight @ lines)
+        return self._mixed(pieces, knots, np.vstack([-lines, draws]) @ mixes, (sizes / sizes[0]) ** 2)
+
+    def waves(self) -> Splines:
+        """Cosines of the values' ranks. They are bounded and level off at the ends, so their products stay tame."""
+        room = np.minimum(self.counts, MOST_TIED_SHARE * len(self.values))
+        ranks = np.cumsum(room) - room / 2
+        ranks = (ranks - ranks[0]) / (ranks[-1] - ranks[0])
+        knots = self.distinct
+        if len(knots) > WAVE_KNOTS:
+            knots = np.unique(np.interp(np.linspace(0, 1, WAVE_KNOTS), ranks, self.distinct))
+        orders = np.arange(1, min(WAVES, len(self.distinct) - 1) + 1)
+        padded = _padded(knots)
+        heights = np.sqrt(2) * np.cos(np.pi * np.interp(padded, self.distinct, ranks)[:, None] * orders)
+        return Splines(self.low, self.width, PchipInterpolator(padded, heights), 1.0 / orders**2)
+
+    @property
+    def _points(self) -> Array:
+        """Values that stand for all. A column of nearly all zeros keeps its few others."""
+        return np.concatenate([_thinned(self.values, MOST_POINTS), _thinned(self.distinct, 2 * MOST_KNOTS)])
+
+    def _mixed(self, pieces: Array, knots: Array, mixes: Array, shares: Array) -> Splines:
+        return Splines(self.low, self.width, _piecewise(np.tensordot(mixes.T, pieces, 1), knots), shares)
+
+
+def _thinned(ordered: Array, most: int) -> Array:
+    return ordered if len(ordered) <= most else ordered[np.linspace(0, len(ordered) - 1, most).round().astype(int)]
+
+
+def _quantiles(ordered: Array, count: int) -> Array:
+    """From the lowest value to the highest, by R's default rule."""
+    places = np.linspace(0, len(ordered) - 1, count)
+    below = np.minimum(places.astype(int), len(ordered) - 2)
+    return np.asarray(ordered[below] + (places - below) * (ordered[below + 1] - ordered[below]))
+
+
+def _padded(knots: Array) -> Array:
+    """With one more piece at each end, which goes on for ever."""
+    return np.concatenate([[-1.0], knots, [2.0]])
+
+
+def _piecewise(pieces: Array, knots: Array) -> Any:
+    return PPoly.construct_fast(np.ascontiguousarray(np.moveaxis(pieces, 0, -1)), _padded(knots))
+
+
+def _natural_splines(knots: Array) -> Array:
+    """(functions, 4, pieces): 1, x, and for each inner knot the function with a peak of curvature there."""
+    edges = _padded(knots)
+    peaks = np.eye(len(edges))[:, 2:-2]
+    curvature = np.array([np.diff(peaks, axis=0) / np.diff(edges)[:, None], peaks[:-1]])
+    curved = np.moveaxis(PPoly.construct_fast(curvature, edges).antiderivative(2).c, -1, 0)
+    straight = np.zeros((2, *curved.shape[1:]))
+    straight[0, -1], straight[1, -1], straight[1, -2] = 1.0, edges[:-1], 1.0
+    return np.concatenate([straight, curved])
+
+
+def _curvature_draws(knots: Array) -> Array:
+    """Curvatures at the inner knots, in uncorrelated combinations that each have a penalty of one.
+
+    The penalty is the sum over the gaps of gap³ times the integral of the squared curvature.
+    """
+    weights = np.diff(knots) ** 4
+    beside = np.diag(weights[1:-1] / 6, 1)
+    penalty = np.diag((weights[:-1] + weights[1:]) / 3) + beside + beside.T
+    scales = 1 / np.sqrt(penalty.diagonal())
+    return np.asarray(scales[:, None] * np.linalg.inv(np.linalg.cholesky(penalty * scales * scales[:, None])).T)
+
+
+def _orthonormal(columns: Array) -> tuple[Array, Array]:
+    """Mixes of the columns with a mean square of one, largest first, and their sizes."""
+    _, sizes, directions = np.linalg.svd(np.linalg.qr(columns / np.sqrt(len(columns)), mode="r"), full_matrices=False)
+    is_real = sizes > LEAST_SIZE * sizes[0]
+    return directions[is_real].T / sizes[is_real], sizes[is_real]
