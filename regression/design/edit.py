@@ -14,7 +14,7 @@ from regression.messages import row_listing
 MOST_ROWS_NAMED = 3
 
 EditKind = Literal[
-    "add", "remove", "power", "log", "sqrt", "categories", "interaction", "intercept",
+    "add", "remove", "power", "curve", "shrink", "log", "sqrt", "categories", "interaction", "intercept",
     "errors", "model", "firth", "exclude",
 ]  # fmt: skip
 ScaleName = Literal["log", "sqrt"]
@@ -55,6 +55,16 @@ def add_powers(spec: ModelSpec, column: str, count: int = 1) -> Edit:
 def remove_highest_power(spec: ModelSpec, column: str) -> Edit:
     form = edits.forms(spec)[column]
     return Edit("remove", f"Remove {form.text()}", edits.with_form(spec, form.lowered()), (column,))
+
+
+def use_curve(spec: ModelSpec, column: str) -> Edit:
+    """In place of its line, powers or dummies."""
+    return Edit("curve", f"Use a curve for {column}", edits.with_curve(spec, column), (column,))
+
+
+def shrink_levels(spec: ModelSpec, column: str) -> Edit:
+    """`column` may be a part of a date, such as "month(d)"."""
+    return Edit("shrink", f"Shrink the levels of {column}", edits.with_shrinking(spec, column), (column,))
 
 
 def rescale(spec: ModelSpec, column: str, scale: ScaleName) -> Edit:

@@ -98,13 +98,13 @@ def carried_over(spec: ModelSpec, before: pd.DataFrame, after: pd.DataFrame) -> 
 
 
 def forms(spec: ModelSpec) -> dict[str, Factor]:
-    """How each input first enters the model, by key, with the highest power of that form."""
+    """How each input first enters the model, by key, with the highest power of that form. Main terms come first."""
     found: dict[str, Factor] = {}
-    for factor in (factor for term in spec.terms for factor in term):
+    for factor in (factor for term in sorted(spec.terms, key=len) for factor in term):
         first = found.setdefault(factor.key, factor)
         if factor.power > first.power and _same_form(factor, first):
             found[factor.key] = factor
-    return found
+    return {key: found[key] for key in spec.inputs}
 
 
 def factors_of(spec: ModelSpec, column: str) -> list[Factor]:
@@ -113,10 +113,21 @@ def factors_of(spec: ModelSpec, column: str) -> list[Factor]:
 
 
 def with_form(spec: ModelSpec, form: Factor) -> ModelSpec:
-    """Turn a predictor's first form into `form`, with each power up to form.power. Its other forms stay."""
+    """Turn a predictor's first form into `form`, with each power up to form.power.
+
+    In x + curve(x):curve(z), the curve follows x onto a new scale. Other forms stay.
+    """
     first = forms(spec)[form.key]
+
+    def changed(factor: Factor) -> Factor:
+        if _same_form(factor, first):
+            return replace(form, power=factor.power)
+        if _rigid(factor) != _rigid(first) or not (first.is_penalised or factor.is_penalised):
+            return factor
+        return form.base if factor.categorical else factor.on_scale_of(form)
+
     terms = [
-        tuple(replace(form, power=factor.power) if _same_form(factor, first) else factor for factor in term)
+        tuple(map(changed, term))
         for term in spec.terms
         if all(factor.power <= form.power for factor in term if _same_form(factor, first))
     ]
@@ -143,6 +154,34 @@ def _same_form(factor: Factor, other: Factor) -> bool:
     return factor.base == other.base
 
 
+def _rigid(factor: Factor) -> Factor:
+    """The plain line or dummies behind it."""
+    return replace(factor.base.straightened, shrunk=False, centred=False)
+
+
+def as_number(spec: ModelSpec, column: str) -> Factor:
+    """The predictor's form if that is a line, a power or a curve, else the column as it is."""
+    form = forms(spec)[column]
+    return form if form.kind.takes_powers else Factor(column)
+
+
+def with_curve(spec: ModelSpec, column: str) -> ModelSpec:
+    """On the predictor's own scale, in place of its powers or dummies. A date may have been in by its parts alone."""
+    spec = without_powers(with_input(spec, Factor(column)), column)
+    return with_form(spec, as_number(spec, column).curved())
+
+
+def with_shrinking(spec: ModelSpec, key: str) -> ModelSpec:
+    if not any(factor.categorical for factor in factors_of(spec, key)):
+        spec = in_one_form(spec, Factor(key, categorical=True))
+    return with_each_factor(spec, key, lambda factor: replace(factor, shrunk=factor.categorical))
+
+
+def without_shrinking(spec: ModelSpec, key: str, data: pd.DataFrame) -> ModelSpec:
+    spec = with_each_factor(spec, key, lambda factor: replace(factor, shrunk=False))
+    return spec if forms(spec)[key].part or key in dict(spec.baselines) else as_categories(spec, key, data)
+
+
 def as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec:
     """Dummies, with the commonest level as the baseline."""
     codes, values = codes_of(column_in(data, column))
@@ -154,8 +193,12 @@ def as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> ModelSpec
 
 
 def with_baseline(spec: ModelSpec, column: str, level: str) -> ModelSpec:
-    if not any(factor.categorical for factor in factors_of(spec, column)):
-        spec = in_one_form(spec, Factor(column, categorical=True))
+    """A category that is shrunk wherever it enters has none."""
+    if all(factor.shrunk for factor in factors_of(spec, column)):
+        return spec
+    if not any(factor.categorical and not factor.shrunk for factor in factors_of(spec, column)):
+        dummies = Factor(column, categorical=True)
+        spec = with_each_factor(without_powers(spec, column), column, lambda own: own if own.shrunk else dummies)
     return replace(spec, baselines=tuple(sorted({**dict(spec.baselines), column: level}.items())))
 
 
@@ -169,7 +212,8 @@ def with_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
     """Add the interaction of these predictors, and every lower one that it rests on."""
     factors = [forms(spec)[column].base for column in columns]
     lower = (term for size in range(1, len(factors) + 1) for term in combinations(factors, size))
-    return _with_terms(spec, [*spec.terms, *lower])
+    present = {frozenset(map(_rigid, term)) for term in spec.terms if any(f.is_penalised for f in term)}
+    return _with_terms(spec, [*spec.terms, *(term for term in lower if frozenset(map(_rigid, term)) not in present)])
 
 
 def without_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:

@@ -12,6 +12,7 @@ from regression.design.columns import BLANK_LEVEL, level_called
 from regression.design.response import default_event, outcomes_of
 from regression.design.spec import MOST_COEFFICIENTS, ModelSpec
 from regression.messages import RegressionError, counted, unknown_name
+from regression.present.words import exact
 from regression.reading.table import kind_of
 from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Data, current_data
@@ -43,6 +44,8 @@ def sidebar() -> None:
         if spec:
             if spec.takes("event"):
                 _event(data, spec)
+            if spec.ceiling is not None:
+                _ceiling(spec.ceiling)
             _predictors(data, spec)
             blanks_choice(data, spec)
             predictor_forms(data, spec)
@@ -67,6 +70,16 @@ def _event(data: Data, spec: ModelSpec) -> None:
         on_edit=lambda level: editing.set_model_options(event=level),
         placeholder="Choose a value",
     )
+
+
+def _ceiling(ceiling: float) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        text.caption(f"No prediction is above {exact(ceiling)}.")
+        widgets.button("Lift the ceiling", _lift_ceiling, type="tertiary")
+
+
+def _lift_ceiling() -> None:
+    editing.set_model_options(ceiling=None)
 
 
 def _predictors(data: Data, spec: ModelSpec) -> None:

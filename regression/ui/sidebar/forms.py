@@ -10,15 +10,18 @@ from regression.design import edits
 from regression.design.choices import suitable_log, varying_parts
 from regression.design.columns import Levels, level_called
 from regression.design.spec import Factor, ModelSpec
-from regression.design.toggles import DUMMIES, LOG, OF_DATE_PARTS, SQUARED, TREND, Toggle, log_written
+from regression.design.toggles import CURVE, DUMMIES, LOG, OF_DATE_PARTS, SHRINK, SQUARED, TREND, Toggle, log_written
 from regression.reading.table import kind_of
 from regression.ui import bound, editing, text
 from regression.ui.cache import Data, current_data
 
 MOST_SHOWN = 8
+FEWEST_LEVELS_TO_SHRINK = 3
 _MEANINGS = {
     TREND: "**Trend** follows the date itself.",
     SQUARED: "**Squared** lets the line bend.",
+    CURVE: "**Curve** lets the data choose the shape.",
+    SHRINK: "**Shrink** pulls each level towards the average of them all, and most where it has few rows.",
     LOG: "**Log** counts changes in percent. Where there are zeros it adds 1 first, and is only roughly in percent.",
     DUMMIES: "**Dummies** treats each value as a category of its own.",
     **{toggle: f"**{toggle.label}** gives each {part} a level of its own." for part, toggle in OF_DATE_PARTS.items()},
@@ -32,12 +35,13 @@ def predictor_forms(data: Data, spec: ModelSpec) -> None:
     forms = edits.forms(spec)
     for name in names:
         kind = kind_of(data.table.data[name])
-        if kind != "text":
-            _toggles(
-                spec, name, _date_toggles(data, spec, name) if kind == "date" else _number_toggles(data, spec, name)
-            )
-        for key in (key for key, form in forms.items() if form.column == name and key in levels):
-            _baseline(spec, key, levels[key])
+        own = {} if kind == "text" else (_date_toggles if kind == "date" else _number_toggles)(data, spec, name)
+        _toggles(spec, name, own | _level_toggles(spec, name, levels))
+        for key in (key for key, form in forms.items() if form.column == name):
+            if key != name:
+                _toggles(spec, key, _level_toggles(spec, key, levels))
+            if key in levels and not all(factor.shrunk for factor in edits.factors_of(spec, key)):
+                _baseline(spec, key, levels[key])
 
 
 def log_label(data: Data, spec: ModelSpec, column: str) -> str:
@@ -56,9 +60,9 @@ def switch(on: list[tuple[str, Toggle]], off: list[tuple[str, Toggle]]) -> None:
     def change(spec: ModelSpec) -> ModelSpec:
         for column, toggle in off:
             if toggle.is_on(spec, column):
-                spec = toggle.turned_off(spec, column)
+                spec = toggle.turned_off(spec, column, frame)
         for column, toggle in on:
-            if column in spec.predictors and not toggle.is_on(spec, column):
+            if column in (spec.inputs if toggle is SHRINK else spec.predictors) and not toggle.is_on(spec, column):
                 spec = toggle.turned_on(spec, column, frame)
         return spec
 
@@ -66,7 +70,7 @@ def switch(on: list[tuple[str, Toggle]], off: list[tuple[str, Toggle]]) -> None:
 
 
 def _number_toggles(data: Data, spec: ModelSpec, column: str) -> dict[Toggle, str]:
-    labels = {toggle: toggle.label for toggle in (SQUARED, LOG, DUMMIES)}
+    labels = {toggle: toggle.label for toggle in (SQUARED, CURVE, LOG, DUMMIES)}
     return labels | {LOG: log_label(data, spec, column).capitalize() or LOG.label}
 
 
@@ -75,7 +79,12 @@ def _date_toggles(data: Data, spec: ModelSpec, column: str) -> dict[Toggle, str]
     varying = data.of_frame(_varying_parts, column)
     parts = [toggle for part, toggle in OF_DATE_PARTS.items() if part in varying or toggle.is_on(spec, column)]
     trend = [TREND] if any(toggle.is_on(spec, column) for toggle in parts) else []
-    return {toggle: toggle.label for toggle in (SQUARED, DUMMIES, *parts, *trend)}
+    return {toggle: toggle.label for toggle in (SQUARED, CURVE, DUMMIES, *parts, *trend)}
+
+
+def _level_toggles(spec: ModelSpec, key: str, levels: dict[str, Levels]) -> dict[Toggle, str]:
+    has_enough = key in levels and len(levels[key].names) >= FEWEST_LEVELS_TO_SHRINK
+    return {SHRINK: SHRINK.label} if has_enough or SHRINK.is_on(spec, key) else {}
 
 
 def _varying_parts(frame: pd.DataFrame, column: str) -> list[str]:
@@ -83,6 +92,8 @@ def _varying_parts(frame: pd.DataFrame, column: str) -> list[str]:
 
 
 def _toggles(spec: ModelSpec, column: str, offered: dict[Toggle, str]) -> None:
+    if not offered:
+        return
     bound.some_of(
         st.pills,
         text.literal(column),

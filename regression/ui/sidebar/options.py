@@ -72,13 +72,16 @@ def _choice(label: str, spec: ModelSpec, name: str, options: bound.Choices, **al
 def _forms(data: Data, spec: ModelSpec) -> None:
     forms = edits.forms(spec)
     numeric = [name for name, f in forms.items() if not f.categorical and kind_of(data.table.data[name]) != "text"]
-    for toggle in (CENTRED, SQUARE_ROOT) if numeric else ():
+    offered = {CENTRED: [name for name in numeric if not forms[name].is_curve], SQUARE_ROOT: numeric}
+    for toggle, names in offered.items():
+        if not names:
+            continue
         bound.some_of(
             st.multiselect,
             toggle.label,
-            numeric,
+            names,
             key=toggle.label,
-            value=[name for name in numeric if toggle.is_on(spec, name)],
+            value=[name for name in names if toggle.is_on(spec, name)],
             on_edit=partial(_switch_columns, toggle),
             placeholder="None",
         )
