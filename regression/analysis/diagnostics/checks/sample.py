@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,8 @@ RUN = 10  # Rows are sampled in runs, so that neighbours stay neighbours.
 USUAL_MEDIANS = 6  # Four standard deviations of a bell curve.
 LEAST_ROOM = 1e-6  # With a leverage nearer to 1, a row's residual is mostly rounding.
 MOST_SORTED = 2_000
+MOST_CONTRASTS = 12
+TAMED_SPREADS, TAMED_QUANTILE = 4, 0.995  # Misses are cut back to whichever is larger.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,12 @@ class Sample:
     whole: Fit
     fit: Fit  # The same model, fitted to `positions` among the whole fit's rows.
     positions: Array
+    known: dict[str, float] = field(default_factory=dict, init=False, repr=False)  # About a column, by its name.
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether it holds under half of the rows."""
+        return len(self.positions) < self.whole.design.n / 2
 
     @cached_property
     def linear(self) -> Array:
@@ -45,6 +53,14 @@ class Sample:
         """Each numeric predictor that varies, in standard deviations from its mean."""
         found = {name: standardised(values) for name, values in modelled_numbers(self.fit.design)}
         return {name: values for name, values in found.items() if values.any()}
+
+    @cached_property
+    def contrasts(self) -> list[Array]:
+        """A column of numbers for each of the first few inputs. For a category it marks the commonest level."""
+        design = self.fit.design
+        commonest = {key: (design.codes(key) == own.counts.argmax()) * 1.0 for key, own in design.levels.items()}
+        found = self.numbers | commonest
+        return [found[key] for key in design.spec.inputs if key in found][:MOST_CONTRASTS]
 
     @cached_property
     def is_judged(self) -> Array:
@@ -108,3 +124,10 @@ def robust_spread(values: Array) -> float:
     sizes = np.abs(values)
     usual = sizes[sizes <= USUAL_MEDIANS * np.median(sizes)]
     return float(np.sqrt(usual @ usual / len(usual)))
+
+
+def tamed(residuals: Array) -> Array:
+    """One huge miss would drown any pattern in the rest."""
+    limit = max(TAMED_SPREADS * robust_spread(residuals), float(np.quantile(np.abs(residuals), TAMED_QUANTILE)))
+    clipped = np.clip(residuals, -limit, limit)
+    return np.asarray(clipped - clipped.mean())
