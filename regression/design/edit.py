@@ -103,7 +103,7 @@ def allow_for_spread(spec: ModelSpec) -> Edit:
 
 def allow_for_groups(spec: ModelSpec, column: str) -> Edit:
     label = f"Allow for groups of {column} (clustered errors)"
-    return Edit("errors", label, replace(spec, errors="classical", cluster=column), (column,))
+    return Edit("errors", label, edits.with_groups(spec, column), (column,))
 
 
 def allow_for_order(spec: ModelSpec, time: str | None) -> Edit:

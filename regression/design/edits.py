@@ -77,13 +77,19 @@ def without_predictors(spec: ModelSpec, *columns: str) -> ModelSpec:
     return _with_terms(spec, (term for term in spec.terms if set(columns).isdisjoint(columns_of(term))))
 
 
+def with_groups(spec: ModelSpec, column: str | None) -> ModelSpec:
+    """With errors that hold however few the groups are. None takes the groups away."""
+    return replace(spec, cluster=column, errors="classical" if column is None else "CR2")
+
+
 def carried_over(spec: ModelSpec, before: pd.DataFrame, after: pd.DataFrame) -> ModelSpec | None:
     """The model once the data is prepared differently: less the columns that are gone, and true to new types."""
     response = spec.response.column
     if response not in after:
         return None
     gone = [name for name in spec.columns if name not in after]
-    cleared: dict[str, Any] = {name: None for name in ("weights", "cluster", "time") if getattr(spec, name) in gone}
+    cleared: dict[str, Any] = {name: None for name in ("weights", "time") if getattr(spec, name) in gone}
+    spec = with_groups(spec, None) if spec.cluster in gone else spec
     spec = replace(without_predictors(spec, *gone), **cleared) if gone else spec
     for name in spec.columns:
         if name not in before or (kind := kind_of(after[name])) == kind_of(before[name]):

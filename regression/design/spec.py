@@ -18,7 +18,7 @@ from regression.messages import RegressionError, unknown_name
 if TYPE_CHECKING:
     from regression.numerics.arrays import Array
 
-Errors = Literal["classical", "HC1", "HC3", "newey-west"]
+Errors = Literal["classical", "HC1", "HC3", "CR2", "newey-west"]
 Blanks = Literal["drop", "fill"]
 
 MOST_COEFFICIENTS = 5_000
@@ -199,8 +199,10 @@ class ModelSpec:
             raise unknown_name("kind of errors", str(self.errors), get_args(Errors))
         if self.blanks not in get_args(Blanks):
             raise RegressionError(f"“blanks” must be “drop” or “fill”; it is {self.blanks!r}.")
-        if self.cluster is not None and self.errors not in ("classical", "HC1"):
+        if self.cluster is not None and self.errors not in ("classical", "HC1", "CR2"):
             raise RegressionError(f"Choose either clustered errors or {self.errors} errors; they cannot be combined.")
+        if self.errors == "CR2" and self.cluster is None:
+            raise RegressionError("CR2 errors allow for groups, so name the column of groups as “cluster”.")
         if (self.firth and not self.takes("firth")) or (self.event is not None and not self.takes("event")):
             raise RegressionError(f"An event and Firth's fit apply to {models_taking('firth')} models only.")
         if self.weights is not None and not self.takes("weights"):

@@ -219,12 +219,13 @@ class Fit(ABC):
             size = np.abs(root * self._span.lengths[:, None]).max(initial=0) or 1.0
             return np.asarray(np.sqrt(squared_lengths(matrix, root / size)) * size)
 
-        errors, pull = self._errors(lengths), self.uncertainty.pull
+        errors, pull, groups = self._errors(lengths), self.uncertainty.pull, self.uncertainty.groups
+        df = self.uncertainty.df if groups is None else groups.df_of_rows(matrix, ~np.isnan(errors))
         if pull is None:
-            return errors, self.uncertainty.df
+            return errors, df
         unknown = np.sqrt(matrix.variances_of_unknown_levels(pull.variances))
         errors = np.hypot(errors, unknown)
-        return errors, pull.df_of(errors, unknown, lengths, self.uncertainty.df)
+        return errors, pull.df_of(errors, unknown, lengths, df)
 
     def determines(self, matrix: ModelMatrix) -> Array:
         """Whether each row obeys the relations among the redundant columns, as the fitted rows do.
@@ -249,7 +250,7 @@ class Fit(ABC):
         null, lengths = self._span.null, np.where(self._span.lengths > 0, self._span.lengths, 1.0)
         size = np.abs(gradients / lengths).max(axis=1, keepdims=True) * (lengths @ np.abs(null))
         undetermined = np.where((np.abs(gradients @ null) > UNDETERMINED_SHARE * size).any(axis=1), np.nan, 0.0)
-        df = self._df_of(errors, lengths_along)
+        df = self._df_of(errors, lambda root: gradients @ root)
         return inference_table(estimates + undetermined, errors + undetermined, df, self.spec.level, index)
 
     def explainers_of(self, columns: range) -> Array:
@@ -281,9 +282,13 @@ class Fit(ABC):
         test = joint_test(plain, terms)
         return test.chi_squared if test.df else 0.0
 
-    def _df_of(self, errors: Array, lengths_along: Callable[[Array], Array]) -> Array | float:
-        pull, df = self.uncertainty.pull, self.uncertainty.df
-        return pull.df_of(errors, 0.0, lengths_along, df) if pull else df
+    def _df_of(self, errors: Array, along: Callable[[Array], Array]) -> Array | float:
+        """`along` gives the estimates' (k, m) loadings on a (p, m) root."""
+        pull, groups = self.uncertainty.pull, self.uncertainty.groups
+        df: Array | float = self.uncertainty.df
+        if groups is not None:
+            df = groups.df_of(np.where(np.isnan(errors)[:, None], 0.0, along(self._span.root)))
+        return pull.df_of(errors, 0.0, lambda root: row_lengths(along(root)), df) if pull else df
 
     @cached_property
     def _coefficients(self) -> pd.DataFrame:
@@ -296,7 +301,7 @@ class Fit(ABC):
 
         errors = self._errors(lengths_along, self.uncertainty.precise_root)
         estimates[~self._span.kept] = errors[~self._span.kept] = np.nan
-        df = self._df_of(errors, lengths_along)
+        df = self._df_of(errors, self._to_user)
         return inference_table(estimates, errors, df, self.spec.level, self.design.labels)
 
     @cached_property

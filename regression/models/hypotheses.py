@@ -57,9 +57,15 @@ def wald_test(fit: Fit, rows: Array, given: int = 0, penalised: Array | None = N
         return np.asarray(solve_triangular(triangle, columns / errors[:, None], trans="T", check_finite=False)[given:])
 
     chi_squared = float(np.sum(whitened(estimates[:, None]) ** 2))
+    df_residual = uncertainty.df
+    if uncertainty.groups is not None:
+        scale, df_residual = uncertainty.groups.hotelling(whitened(rows @ span.root), given)
+        if df_residual <= 0:
+            return no_test
+        chi_squared *= scale
     if pull is None or not len(pulled):
-        return JointTest(no_test.df, chi_squared, joint_p_value(chi_squared, no_test.df, uncertainty.df))
-    return _penalised_test(chi_squared, whitened(rows @ pull.bias(pulled)), uncertainty.df)
+        return JointTest(no_test.df, chi_squared, joint_p_value(chi_squared, no_test.df, df_residual))
+    return _penalised_test(chi_squared, whitened(rows @ pull.bias(pulled)), df_residual)
 
 
 def _penalised_test(chi_squared: float, bias: Array, df_residual: float) -> JointTest:

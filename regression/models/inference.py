@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from regression.models.few_groups import GroupLeverage
 from regression.models.penalised import Pull
 from regression.numerics.arrays import Array
 from regression.numerics.wide import Wide
@@ -24,6 +25,7 @@ class Uncertainty:
     blind_reason: str = ""
     precise_root: Wide | None = None
     pull: Pull | None = None
+    groups: GroupLeverage | None = None  # Under CR2, it gives each estimate its own df in place of `df`.
 
     def under(self, pull: Pull | None, is_sandwich: bool) -> "Uncertainty":
         """With any penalty. A sandwich has the sampling error alone, so it gains the bias."""

@@ -57,7 +57,9 @@ class Pull:
         """(p,): of the distribution that each penalised coefficient is drawn from, and zero for the others."""
         return np.asarray(self.spread**2 / np.where(self.ridge > 0, self.ridge, np.inf))
 
-    def df_of(self, errors: Array, unknown: Array | float, lengths_along: Callable[[Array], Array], df: float) -> Array:
+    def df_of(
+        self, errors: Array, unknown: Array | float, lengths_along: Callable[[Array], Array], df: Array | float
+    ) -> Array:
         """Satterthwaite's: an estimate that rests on the spread between a few levels has about as few.
 
         `unknown` is the part of the errors that comes from levels which the data lack.

@@ -1,4 +1,4 @@
-"""Sandwich errors for any model: HC1, HC3, clustered (CR1) and Newey-West."""
+"""Sandwich errors for any model: HC1, HC3, clustered (CR1, CR2) and Newey-West."""
 
 import numpy as np
 from scipy.linalg import null_space
@@ -6,12 +6,14 @@ from scipy.linalg import null_space
 from regression.design.columns import codes_of, column_in, require_time_order
 from regression.design.design import Design
 from regression.messages import Note
+from regression.models.few_groups import GroupLeverage
 from regression.models.inference import Uncertainty
 from regression.models.influence import room_beside
 from regression.numerics.arrays import Array, row_lengths
 from regression.numerics.least_squares import Span
+from regression.numerics.matrix import ModelMatrix
 from regression.numerics.projection import Projection
-from regression.numerics.quadratic_forms import pooled_cross_products
+from regression.numerics.quadratic_forms import group_sums, pooled_cross_products
 
 FEW_CLUSTERS = 20
 SINGULAR_SHARE = 1e-9  # Of the largest variance: below it, some direction may rest on a single unit.
@@ -22,14 +24,14 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
     """`scores` are the residuals times any case weights; `weights` are those of the X'WX behind `span`."""
     spec, matrix, n = design.spec, design.matrix, design.n
     df, correction, notes = n - span.df, n / (n - span.df), []
-    groups, unit, lags = None, "row", 0
+    groups, unit, lags, leverage = None, "row", 0, None
     if spec.cluster is not None:
         groups, unit = group_codes(design, spec.cluster), "cluster"
         count = int(groups.max()) + 1
         df, correction = count - 1, count / max(count - 1, 1) * (n - 1) / df
-        if 1 < count < FEW_CLUSTERS:
-            text = f"“{spec.cluster}” has only {count} clusters. With under {FEW_CLUSTERS}, intervals run too narrow."
-            notes.append(Note(text, warning=True, code="few_clusters", columns=(spec.cluster,)))
+        if spec.errors == "CR2" and count > 1:
+            leverage = GroupLeverage.of(matrix, span, weights, groups)
+        notes += _cluster_notes(spec.cluster, count, leverage)
     elif spec.errors == "HC3":
         room = room_beside(Projection(matrix, span.root, weights).leverages(), unjudged=np.inf)
         scores, correction = scores / room, 1.0
@@ -44,12 +46,48 @@ def robust_uncertainty(design: Design, span: Span, scores: Array, weights: Array
         notes.append(Note(f"Newey-West errors allow for correlation up to {lags} steps apart, in {order}."))
 
     size = float(np.abs(scores).max()) or 1.0
-    variances, directions = np.linalg.eigh(pooled_cross_products(matrix, span.root, scores / size, groups, lags + 1))
-    root = span.root @ (directions * (size * np.sqrt(np.maximum(variances, 0) * correction)))
+    if leverage is None or groups is None:
+        meat = pooled_cross_products(matrix, span.root, scores / size, groups, lags + 1) * correction
+    else:
+        meat = _adjusted_meat(matrix, leverage, scores / size, groups, correction)
+    variances, directions = np.linalg.eigh(meat)
+    root = span.root @ (directions * (size * np.sqrt(np.maximum(variances, 0))))
     units = np.arange(n) if groups is None else groups
     is_singular = units.max() < span.rank or variances[0] <= SINGULAR_SHARE * variances[-1]
     blind = _single_unit_directions(design, span, weights, units) if is_singular else None
-    return Uncertainty(root, df, blind, f"rests on a single {unit}"), notes
+    return Uncertainty(root, df, blind, f"rests on a single {unit}", groups=leverage), notes
+
+
+def _adjusted_meat(
+    matrix: ModelMatrix, leverage: GroupLeverage, scores: Array, groups: Array, correction: float
+) -> Array:
+    """CR2's. Any groups that it does not adjust get CR1's `correction`."""
+    root, is_adjusted = leverage.span.root, np.isin(groups, leverage.adjusted)
+    meat = np.zeros((root.shape[1], root.shape[1]))
+    if len(rows := np.flatnonzero(is_adjusted)):
+        codes = np.searchsorted(leverage.adjusted, groups[rows])
+        sums = leverage.inflated(group_sums(matrix.subset(rows), root, scores[rows], codes))
+        meat += sums.T @ sums
+    if not is_adjusted.all():
+        meat += pooled_cross_products(matrix, root, np.where(is_adjusted, 0.0, scores), groups) * correction
+    return meat
+
+
+def _cluster_notes(column: str, count: int, leverage: GroupLeverage | None) -> list[Note]:
+    is_few = 1 < count < FEW_CLUSTERS
+    if leverage is None and is_few:
+        text = (
+            f"“{column}” has only {count} clusters. With under {FEW_CLUSTERS}, these intervals run too narrow. "
+            "Choose CR2 errors, which allow for that."
+        )
+    elif leverage is not None and leverage.is_cut_short:
+        text = (
+            f"The model is so large that CR2 adjusts only {len(leverage.adjusted):,} of the {count:,} groups of "
+            f"“{column}”. An estimate that rests on a few of the others may have too narrow an interval."
+        )
+    else:
+        return []
+    return [Note(text, warning=is_few, code="few_clusters", columns=(column,))]
 
 
 def _newey_west_lags(times: int) -> int:

@@ -46,12 +46,23 @@ def pooled_cross_products(
         else:
             parts = _group_sums(matrix, root, pooling)
         return np.asarray(sum(part.T @ part for part in (parts if window == 1 else _moving_sums(parts, window))))
-    sums = sparse.vstack([chunk.as_sparse(matrix.p) for chunk in matrix.chunks()])
-    sums = (sparse.diags_array(factors) if pooling is None else pooling) @ sums
+    sums = (sparse.diags_array(factors) if pooling is None else pooling) @ _as_sparse(matrix)
     if window > 1:
         shape = (sums.shape[0] + window - 1, sums.shape[0])
         sums = sparse.diags_array([1.0] * window, offsets=range(1 - window, 1), shape=shape) @ sums
     return np.asarray(root.T @ ((sums.T @ sums) @ root))
+
+
+def group_sums(matrix: ModelMatrix, root: Array, factors: Array, groups: Array) -> Array:
+    """The rows of diag(factors) X root, summed by group, as (groups, k)."""
+    pooling = sparse.csr_array((factors, (groups, np.arange(matrix.n))))
+    if _can_multiply_first(matrix, root):
+        return np.vstack(list(_group_sums(matrix, root, pooling)))
+    return np.asarray((pooling @ _as_sparse(matrix)) @ root)
+
+
+def _as_sparse(matrix: ModelMatrix) -> Any:
+    return sparse.vstack([chunk.as_sparse(matrix.p) for chunk in matrix.chunks()])
 
 
 def _group_sums(matrix: ModelMatrix, root: Array, pooling: Any) -> Iterator[Array]:

@@ -33,10 +33,9 @@ def nested_test(smaller: Fit, larger: Fit, order: Array) -> NestedTest | None:
         return None
     df_residual = larger.uncertainty.df
     if larger.uses_wald_tests or smaller.spec.firth:
-        name, chi_squared = "Wald", wald_test(larger, _nesting_constraints(smaller, larger, order, df)).chi_squared
-    else:
-        name, chi_squared = larger.test_name, larger.gain_over(smaller)
-    return _nested(name, JointTest(df, chi_squared, joint_p_value(chi_squared, df, df_residual)), df_residual)
+        return _nested("Wald", wald_test(larger, _nesting_constraints(smaller, larger, order, df)), df_residual)
+    gain = larger.gain_over(smaller)
+    return _nested(larger.test_name, JointTest(df, gain, joint_p_value(gain, df, df_residual)), df_residual)
 
 
 def _nested(name: str, test: JointTest, df_residual: float) -> NestedTest:

@@ -26,7 +26,10 @@ _SHARED = (
 
 def errors_text(fit: Fit) -> str:
     spec = fit.spec
-    kind = f"Errors are clustered by {spec.cluster} (CR1)." if spec.cluster else f"{_ERRORS[spec.errors]} errors."
+    if spec.errors == "CR2":
+        kind = f"Errors allow for groups of {spec.cluster}, and for how few groups each estimate rests on (CR2)."
+    else:
+        kind = f"Errors are clustered by {spec.cluster} (CR1)." if spec.cluster else f"{_ERRORS[spec.errors]} errors."
     weights = f" Rows are weighted by {spec.weights}." if spec.weights else ""
     return f"{kind}{weights}{' Firth’s fit, with Wald intervals.' if spec.firth else ''}"
 

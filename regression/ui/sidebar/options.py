@@ -1,12 +1,13 @@
 """The sidebar's folded options: scale, intercept, confidence level, errors and weights."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from regression.design import edits
-from regression.design.spec import ModelSpec
+from regression.design.spec import Errors, ModelSpec
 from regression.design.toggles import CENTRED, SQUARE_ROOT, Toggle
 from regression.models.family import families
 from regression.present.words import level_text
@@ -23,6 +24,7 @@ _ERRORS = {
     "HC1": "Allow for unequal spread (HC1)",
     "newey-west": "Allow for time order (Newey-West)",
 }
+_CLUSTERED_ERRORS = {"CR2": "For any number of groups (CR2)", "classical": "For many groups only (CR1)"}
 
 
 def model_options(data: Data, spec: ModelSpec) -> None:
@@ -56,17 +58,24 @@ def _choose_scale(scale: str) -> None:
     editing.change_model(change)
 
 
-def _set(name: str, value: object, **also: object) -> None:
-    editing.set_model_options(**{name: value}, **also)
+def _choose_clustered(errors: Errors) -> None:
+    editing.change_model(lambda spec: spec if spec.cluster is None else replace(spec, errors=errors))
+
+
+def _set(name: str, value: object) -> None:
+    if name == "cluster":
+        editing.change_model(lambda spec: edits.with_groups(spec, None if value is None else str(value)))
+    else:
+        editing.set_model_options(**{name: value})
 
 
 def _tick(label: str, spec: ModelSpec, name: str) -> None:
     bound.field(st.checkbox, label, key=f"option {name}", value=getattr(spec, name), on_edit=partial(_set, name))
 
 
-def _choice(label: str, spec: ModelSpec, name: str, options: bound.Choices, **also: object) -> None:
-    """For one field of the spec. `also` has the other fields that a change resets."""
-    bound.one_of(label, options, key=f"option {name}", value=getattr(spec, name), on_edit=partial(_set, name, **also))
+def _choice(label: str, spec: ModelSpec, name: str, options: bound.Choices) -> None:
+    """For one field of the spec."""
+    bound.one_of(label, options, key=f"option {name}", value=getattr(spec, name), on_edit=partial(_set, name))
 
 
 def _forms(data: Data, spec: ModelSpec) -> None:
@@ -94,13 +103,16 @@ def _switch_columns(toggle: Toggle, added: list[str], removed: list[str]) -> Non
 def _errors(data: Data, spec: ModelSpec) -> None:
     kinds = {name: kind_of(column) for name, column in data.table.data.items()}
 
-    def column(label: str, name: str, wanted: tuple[str, ...], nothing: str, **also: object) -> None:
+    def column(label: str, name: str, wanted: tuple[str, ...], nothing: str) -> None:
         names = {other: str(other) for other, kind in kinds.items() if kind in wanted or other == getattr(spec, name)}
-        _choice(label, spec, name, {None: f"({nothing})", **names}, **also)
+        _choice(label, spec, name, {None: f"({nothing})", **names})
 
     if spec.cluster is None:
         _choice("Standard errors", spec, "errors", _ERRORS)
-    column("Rows come in groups (clustered errors)", "cluster", ("text", "number", "date"), "no", errors="classical")
+    column("Rows come in groups (clustered errors)", "cluster", ("text", "number", "date"), "no")
+    if spec.cluster is not None:
+        chosen = "CR2" if spec.errors == "CR2" else "classical"
+        bound.one_of("Clustered errors", _CLUSTERED_ERRORS, key="group errors", value=chosen, on_edit=_choose_clustered)
     column("Time order", "time", ("number", "date"), "the order of the rows")
     if spec.takes("weights"):
         column("Count some rows more (weights)", "weights", ("number",), "no")
