@@ -52,8 +52,11 @@ class Cases:
         return self.matrix.rows
 
 
-def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
-    """A part of a date is taken from the date, unless `new` has a column named as its key."""
+def encode_cases(design: Design, new: pd.DataFrame, among_known: bool = False) -> Cases:
+    """A part of a date is taken from the date, unless `new` has a column named as its key.
+
+    An unseen level of a shrunk category is a new draw, or with `among_known` the plain average of the known ones.
+    """
     remarks, fills = Remarks(len(new)), design.spec.fills_blanks
     encode_numbers = _fill_numbers if fills else _encode_numbers
     numbers = {name: encode_numbers(design, name, column_in(new, name), remarks) for name in design.numbers}
@@ -80,7 +83,9 @@ def encode_cases(design: Design, new: pd.DataFrame) -> Cases:
         rows=rows,
     )
     shares = {
-        place: np.zeros(len(levels.names)) if key in design.shrunk else levels.counts / design.n
+        place: np.full(len(levels.names), among_known / len(levels.names))
+        if key in design.shrunk
+        else levels.counts / design.n
         for place, (key, levels) in enumerate(design.levels.items())
         if (codes[key] == len(levels.names)).any()
     }

@@ -10,6 +10,7 @@ from regression.design.terms.log import log_for
 from regression.reading.table import count_levels, kind_of
 
 DATE_PARTS = (Month.name, Weekday.name, Hour.name)
+FEWEST_LEVELS_TO_SHRINK = 3
 
 
 def suitable_log(column: pd.Series) -> Factor | None:

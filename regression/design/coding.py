@@ -39,6 +39,10 @@ class CodedTerm:
         return any(factor.is_curve for factor in self.factors) or (self.is_penalised and len(self.factors) > 1)
 
     @property
+    def is_shrunk_levels(self) -> bool:
+        return len(self.factors) == 1 and bool(self.chosen) and self.is_penalised
+
+    @property
     def marks_blanks(self) -> bool:
         return _marks_blanks(self.factors)
 

@@ -55,6 +55,11 @@ class Design:
     def labels(self) -> list[str]:
         return coefficient_labels(self.terms, self.levels)
 
+    def names_of(self, columns: Iterable[int]) -> list[str]:
+        """These coefficients as a sentence names them: a curve's go by their term, once."""
+        whole = {j: term.label for term in self.terms if term.is_one_row for j in term.columns}
+        return list(dict.fromkeys(whole.get(j, self.labels[j]) for j in columns))
+
     @cached_property
     def y(self) -> Array:
         """The response on the rows used, on the modelled scale."""

@@ -8,9 +8,9 @@ from regression.numerics.matrix import ModelMatrix, Variable
 
 
 def steps_in(design: Design, column: str) -> Steps:
-    """Which changes in a numeric predictor move the linear predictor alike, over all its terms."""
+    """Which changes in a numeric predictor move the linear predictor alike, over all its terms, curves being lines."""
     by_term = [[f for f in term.factors if f.key == column] for term in design.terms if not term.marks_blanks]
-    factors = [factor for own in by_term for factor in own]
+    factors = [factor.straightened for own in by_term for factor in own]
     multiplies_itself = any(len(own) > 1 for own in by_term)
     if multiplies_itself or len({(factor.kind, factor.steps) for factor in factors}) > 1:
         return Steps.TURNING

@@ -343,7 +343,8 @@ class Fit(ABC):
         if self.uncertainty.blind is None:
             return []
         table = self._coefficients
-        names = [f"“{label}”" for label in table.index[table.estimate.notna() & table.std_error.isna()]]
+        blind = np.flatnonzero(table.estimate.notna() & table.std_error.isna())
+        names = [f"“{name}”" for name in self.design.names_of(blind)]
         text = (
             f"The chosen errors cannot be estimated for {listing(names)}: each {self.uncertainty.blind_reason}, "
             "which says nothing about how it would vary. They get no test or interval."

@@ -21,7 +21,7 @@ def redundancy_notes(design: Design, span: Span) -> list[Note]:
     # Columns are often blank on the same rows, and then the first coefficient speaks for them all.
     notes, expected = [], span.kept | design.about_blanks
     for term in design.terms:
-        redundant = [f"“{design.labels[j]}”" for j in term.columns if not expected[j]]
+        redundant = [f"“{name}”" for name in design.names_of(j for j in term.columns if not expected[j])]
         if not redundant:
             continue
         involved = explainers(span, term.columns)
@@ -31,6 +31,8 @@ def redundancy_notes(design: Design, span: Span) -> list[Note]:
         else:
             cause = "has no rows, or adds nothing to the other levels" if term.chosen else "never varies"
         names = listing(redundant)
+        if term.is_one_row and span.kept[term.columns].any():
+            names = f"Part of {names}"
         subject = f"{names} is redundant: it" if len(redundant) == 1 else f"{names} are redundant: each"
         text = f"{subject} {cause}, so it gets no coefficient."
         notes.append(Note(text, warning=True, code="redundant", columns=columns_of(term.factors)))

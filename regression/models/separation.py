@@ -2,20 +2,24 @@
 
 import numpy as np
 
+from regression.design.choices import FEWEST_LEVELS_TO_SHRINK
 from regression.design.coding import CodedTerm
 from regression.design.design import Design
+from regression.design.spec import keys_of
 from regression.design.terms.kind import Steps
-from regression.messages import RegressionError, listing
+from regression.messages import RegressionError, listing, quoted
 from regression.numerics.arrays import Array
 
 LEAST_PART = 0.1  # A term is named if it carries this share of what the main one does.
 
 
 class SeparationError(RegressionError):
-    def __init__(self, terms: list[str], evidence: str) -> None:
+    def __init__(self, terms: list[str], evidence: str, shrinkable: list[str]) -> None:
+        self.shrinkable = shrinkable  # The keys of the categories at fault that could be shrunk instead.
+        shrink = f"shrink the levels of {quoted(shrinkable)}, " if shrinkable else ""
         super().__init__(
             f"Separation by {listing([f'“{term}”' for term in terms])}: {evidence}, so the odds ratio would be "
-            "infinite. Use Firth's fit (firth=True), which stays finite, or remove or regroup that predictor."
+            f"infinite. Use Firth's fit (firth=True), which stays finite, {shrink}or remove or regroup that predictor."
         )
 
 
@@ -26,7 +30,8 @@ def refuse_single_term_separation(design: Design) -> None:
             and not term.is_penalised
             and (evidence := _pure_levels(design, term) or _threshold(design, term))
         ):
-            raise SeparationError([term.label], evidence)
+            pure = [own for own in design.terms if len(own.factors) == 1 and _pure_levels(design, own)]
+            raise SeparationError([term.label], evidence, _shrinkable(design, pure) if term.chosen else [])
 
 
 def joint_separation(design: Design, direction: Array) -> SeparationError:
@@ -37,7 +42,13 @@ def joint_separation(design: Design, direction: Array) -> SeparationError:
         part[term.columns] = direction[term.columns]
         spreads[term.label] = design.matrix.times(part).std()
     named = [label for label, spread in spreads.items() if spread >= LEAST_PART * max(spreads.values())]
-    return SeparationError(named, "some outcomes are predicted perfectly")
+    shrinkable = _shrinkable(design, [term for term in design.terms if term.label in named])
+    return SeparationError(named, "some outcomes are predicted perfectly", shrinkable)
+
+
+def _shrinkable(design: Design, terms: list[CodedTerm]) -> list[str]:
+    keys = keys_of(factor for term in terms for factor in term.factors if factor.categorical and not factor.shrunk)
+    return [key for key in keys if len(design.levels[key].names) >= FEWEST_LEVELS_TO_SHRINK]
 
 
 def _pure_levels(design: Design, term: CodedTerm) -> str:

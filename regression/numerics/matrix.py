@@ -202,6 +202,14 @@ class ModelMatrix:
             coefficients = np.concatenate([coefficients, np.einsum("kl,kl...->k...", weights, coefficients[columns])])
         return coefficients
 
+    def folded(self, gradients: Array) -> Array:
+        """The transpose of `extended`: shares out the averages' lines among those of the model's own columns."""
+        for columns, shares in reversed(self.averages):
+            gradients, added = gradients[: -len(columns)].copy(), gradients[-len(columns) :]
+            lines, levels = np.nonzero(columns >= 0)
+            np.add.at(gradients, columns[lines, levels], (added[lines].T * shares[levels]).T)
+        return gradients
+
     def variances_of_unknown_levels(self, variances: Array) -> Array:
         """(n,): what each row's levels with zero shares add, if each is a new draw with its columns' (p,) variances."""
         own = np.zeros(len(variances))

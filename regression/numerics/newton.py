@@ -79,7 +79,8 @@ def minimise(objective: Objective, start: Start, most_steps: int, tolerance: flo
     for count in range(1, most_steps + 1):
         step, is_suspect = here.step, count >= STEPS_BEFORE_SUSPICION
         is_small = step.size <= tolerance or last_size <= step.size <= NEAR_ROUNDING
-        if is_small and not (is_suspect and _drifts(objective, step.change)):
+        may_drift = is_suspect or objective.ridge is not None  # The choice of a ridge has taken many steps already.
+        if is_small and not (may_drift and _drifts(objective, step.change)):
             loss = here.loss if objective.is_penalised else here.loss - step.gain
             return Minimum(here.coefficients + step.change, _span_at(here, first), loss, converged=True)
         if is_suspect and not objective.is_always_finite:

@@ -14,6 +14,7 @@ from regression.numerics.reml import Penalties, Sums, choose_variances
 from regression.numerics.threads import one_blas_thread
 
 MOST_ROUNDS = 40
+MOST_UNCORRECTED_ROUNDS = 8  # These rounds lack Firth's correction, so separated outcomes would run off in them.
 SETTLED = 1e-3  # The root mean square change in the linear predictor.
 ROUGHLY = 1e-3  # Of the criterion. Each round starts from the last one's variances, and so refines them.
 
@@ -32,7 +33,8 @@ def smoothed_least_squares(
 def smoothed_objective(objective: Objective, penalties: Penalties) -> tuple[Objective, Start]:
     """The objective with its penalty, and a start close to its minimum."""
     coefficients, variances = _settle(objective, penalties)
-    return replace(objective, ridge=penalties.ridge(variances)), Start(coefficients)
+    start = mean_start(objective) if objective.is_always_finite else coefficients
+    return replace(objective, ridge=penalties.ridge(variances)), Start(start)
 
 
 def _settle(objective: Objective, penalties: Penalties) -> tuple[Array, Array]:
@@ -45,7 +47,7 @@ def _settle(objective: Objective, penalties: Penalties) -> tuple[Array, Array]:
         if np.ptp(sample.y):
             coefficients, variances = _settle(sample, penalties)
     ridge, last, last_loss = np.zeros(matrix.p), coefficients, np.inf
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MOST_UNCORRECTED_ROUNDS if objective.is_always_finite else MOST_ROUNDS):
         here = objective.sums_at(coefficients)
         before = last_loss + ridge @ last**2 / 2
         if not here.loss + ridge @ coefficients**2 / 2 <= before * (1 + LOSS_ROUNDING):

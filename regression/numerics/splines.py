@@ -10,6 +10,7 @@ from scipy.interpolate import PchipInterpolator, PPoly
 from regression.numerics.arrays import Array
 
 MOST_KNOTS, ROWS_PER_KNOT, FEWEST_KNOTS = 16, 2, 3
+WILD_GAP, BRIDGE = 30, np.array([1, 2, 4, 8])  # In units of the gap beside an outermost one.
 MOST_POINTS = 1_000  # Of the sorted values, on which the functions are made orthonormal.
 LEAST_SIZE = 1e-9  # Of a direction, beside the largest. Any less is rounding.
 WAVES, WAVE_KNOTS = 5, 21
@@ -62,7 +63,7 @@ class Sorted:
         Curvature is judged against the spacing of the knots, so a log costs as much between any two doubling doses.
         """
         count = min(len(self.distinct), MOST_KNOTS, max(len(self.values) // ROWS_PER_KNOT, FEWEST_KNOTS))
-        knots = _quantiles(self.distinct, count)
+        knots = _bridged(_quantiles(self.distinct, count))
         pieces = _natural_splines(knots)
         straight, curved = np.split(_piecewise(pieces, knots)(self._points), [2], axis=1)
         draws = _curvature_draws(knots)
@@ -101,6 +102,14 @@ def _quantiles(ordered: Array, count: int) -> Array:
     places = np.linspace(0, len(ordered) - 1, count)
     below = np.minimum(places.astype(int), len(ordered) - 2)
     return np.asarray(ordered[below] + (places - below) * (ordered[below + 1] - ordered[below]))
+
+
+def _bridged(knots: Array) -> Array:
+    """With more on the way to a wild value, which would otherwise force the curve flat before the other values end."""
+    gaps = np.diff(knots)
+    below = knots[1] - gaps[1] * BRIDGE if gaps[0] > WILD_GAP * gaps[1] else []
+    above = knots[-2] + gaps[-2] * BRIDGE if gaps[-1] > WILD_GAP * gaps[-2] else []
+    return np.sort(np.concatenate([below, knots, above]))
 
 
 def _padded(knots: Array) -> Array:

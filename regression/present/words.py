@@ -40,6 +40,11 @@ def count(value: float) -> str:
     return BLANK if isnan(value) else f"{value:,.0f}"
 
 
+def degrees(value: float) -> str:
+    """Of freedom, which a penalty makes fractional."""
+    return count(value) if isnan(value) or value == round(value) else f"{value:,.1f}"
+
+
 def percent(share: float) -> str:
     """Never 0% or 100% for a share that is neither."""
     if isnan(share):

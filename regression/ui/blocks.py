@@ -5,7 +5,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from regression.analysis.model.cautions import COSTLY_BLANKS
+from regression.analysis.model.cautions import COSTLY_BLANKS, THIN_LEVELS
 from regression.messages import Note
 from regression.present.blocks import Alert, Block, Bullets, Picture, Text
 from regression.present.tables import ResultTable
@@ -80,3 +80,5 @@ def _note(note: Note, key: str, apply: Apply) -> None:
             widgets.button(note.label, apply, note.change, key=f"{key} {note.text}")
         elif note.code == COSTLY_BLANKS:
             widgets.button("Keep these rows", editing.fill_blanks, key=f"{key} {note.text}")
+        elif note.code == THIN_LEVELS:
+            widgets.button("Shrink the levels", editing.shrink, note.columns, key=f"{key} {note.text}")

@@ -1,11 +1,13 @@
 """Changing the Plan. A change that cannot be applied is refused, and the rest of the plan follows one that can."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from regression.analysis.plans.following import followed, with_usable_baselines
 from regression.analysis.plans.plan import Plan
+from regression.design.edits import with_shrinking
 from regression.design.spec import ModelSpec
 from regression.messages import Note, RegressionError
 from regression.reading.preparation import Preparation
@@ -49,6 +51,10 @@ def set_model_options(**options: Any) -> None:
 
 def fill_blanks(fills: bool = True) -> None:
     set_model_options(blanks="fill" if fills else "drop")
+
+
+def shrink(keys: Sequence[str]) -> None:
+    change_model(lambda spec: reduce(with_shrinking, (key for key in keys if key in spec.inputs), spec))
 
 
 def take_advice(given_on: ModelSpec, advised: ModelSpec) -> bool:

@@ -66,7 +66,7 @@ def test_a_remedy_adds_one_where_there_are_zeros():
 
 def test_a_date_offers_the_parts_that_vary():
     app = start(DATA, "model", model="y ~ day")
-    assert pills(app, "day").options == ["Squared", "Dummies", "Month", "Weekday"]
+    assert pills(app, "day").options == ["Squared", "Curve", "Dummies", "Month", "Weekday"]
     for toggles, right in [
         (["Month"], "day + month(day)"),
         (["Month", "Trend", "Squared"], "day + month(day) + day^2"),

@@ -147,10 +147,11 @@ def _log_jacobian(fit: Fit) -> float:
 
 
 def _coding_notes(named: dict[str, Fit]) -> list[Note]:
-    baselines: dict[str, set[str]] = {}
+    baselines: dict[str, set[str | None]] = {}
     for fit in named.values():
         for column, levels in fit.design.levels.items():
-            baselines.setdefault(column, set()).add(levels.names[levels.baseline])
+            baseline = None if column in fit.design.shrunk else levels.names[levels.baseline]
+            baselines.setdefault(column, set()).add(baseline)
     return [
         Note(f"“{column}” has different baselines in these models, so its coefficients measure different things.", True)
         for column, names in baselines.items()

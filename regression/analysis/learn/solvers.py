@@ -9,6 +9,7 @@ import pandas as pd
 
 from regression.design.design import build_design
 from regression.design.formula import parse_formula
+from regression.messages import RegressionError, quoted
 from regression.models.fit import require_enough_rows
 from regression.models.prediction import as_frame
 from regression.numerics.descent import (
@@ -48,6 +49,8 @@ def newton(formula: str, data: pd.DataFrame) -> Walk:
 
 def _solve(formula: str, data: pd.DataFrame, solver: Callable[[ErrorSurface], Path]) -> Walk:
     design = build_design(parse_formula(formula, as_frame(data).columns), data)
+    if penalised := [term.label for term in design.terms if term.is_penalised]:
+        raise RegressionError(f"This solves plain least squares, so it cannot fit {quoted(penalised)}. Use ols.")
     require_enough_rows(design, design.matrix.p)
     constant = design.basis.constant
     response = design.response.variable(shifted=constant is not None)

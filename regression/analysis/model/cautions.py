@@ -1,11 +1,12 @@
-"""Warnings about the choice of predictors: IDs, copies of the response, and blanks that change who is studied."""
+"""Warnings about the choice of predictors: IDs, copies of the response, thin levels and costly blanks."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from regression.design.columns import column_in
+from regression.design.choices import FEWEST_LEVELS_TO_SHRINK
+from regression.design.columns import BLANK_LEVEL, Levels, column_in
 from regression.design.design import Design
 from regression.messages import Note, counted, quoted
 from regression.numerics.arrays import Array
@@ -15,6 +16,9 @@ COSTLY_BLANKS = "costly_blanks"  # The code of a warning about rows that filling
 MANY_ROWS = 0.1  # As a share of the rows that would otherwise be used.
 UNLIKE = 0.3  # In standard deviations of the response.
 BEYOND_CHANCE = 3  # In standard errors.
+THIN_LEVELS = "thin_levels"  # The code of a warning whose columns are the keys of the categories to shrink.
+# A level is thin if it has few rows, and either is dwarfed by another or is one of many. A small experiment is neither.
+FEW_ROWS, DWARFED, MANY_LEVELS = 4, 10, 20
 
 
 def predictor_cautions(data: pd.DataFrame, response: str, predictors: tuple[str, ...]) -> list[Note]:
@@ -28,6 +32,29 @@ def predictor_cautions(data: pd.DataFrame, response: str, predictors: tuple[str,
             text = f"“{name}” looks like an ID: it names rows and measures nothing. Remove it as a predictor."
             notes.append(Note(text, warning=True, code="identifier", columns=(name,)))
     return notes
+
+
+def thin_level_cautions(design: Design) -> list[Note]:
+    """One note for all the categories, since one click shrinks them all."""
+    dummies = [term for term in design.terms if len(term.factors) == 1 and not term.is_penalised]
+    thin = {key: own for term in dummies for key in term.chosen if (own := _thin_levels(design.levels[key]))}
+    if not thin:
+        return []
+    (key, names), *others = thin.items()
+    if others:
+        found = f"{quoted(thin)} have levels with {FEW_ROWS} rows or fewer"
+    else:
+        found = f"“{key}” has {counted(len(names), 'level')} with {FEW_ROWS} rows or fewer ({quoted(names, 3)})"
+    text = f"{found}. Such a level's coefficient is mostly noise; shrinking pulls it towards the average."
+    return [Note(text, warning=True, code=THIN_LEVELS, columns=tuple(thin))]
+
+
+def _thin_levels(levels: Levels) -> list[str]:
+    counts = levels.counts
+    if len(counts) < FEWEST_LEVELS_TO_SHRINK:
+        return []
+    is_thin = (counts <= FEW_ROWS) & ((counts * DWARFED <= counts.max()) | (len(counts) >= MANY_LEVELS))
+    return [levels.names[i] for i in np.flatnonzero(is_thin) if levels.names[i] != BLANK_LEVEL]
 
 
 def blank_cautions(design: Design) -> list[Note]:

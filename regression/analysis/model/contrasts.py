@@ -6,13 +6,12 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from regression.analysis.model.curves import MOST_LEVELS_ALONG, linear_at
-from regression.analysis.model.typical import Case, Typical, Value
+from regression.analysis.model.curves import MOST_LEVELS_ALONG, active_partners, linear_at, rows_at
+from regression.analysis.model.shapes import Course, stretches
+from regression.analysis.model.typical import Case, Typical, Value, is_shrunk_away
 from regression.design.cases import encode_cases
 from regression.design.slopes import slope_matrix, steps_in
-from regression.design.spec import keys_of
 from regression.design.terms.kind import Steps
 from regression.models.hypotheses import joint_test
 from regression.numerics.arrays import Array
@@ -25,8 +24,9 @@ TURN_GRID = 400
 PERCENT_MORE = 10
 
 # step: the same anywhere. percent: the same for any 10% more. local: a step from a stated value.
-# range: from a low to a high value. level: against the baseline.
-ContrastKind = Literal["step", "percent", "local", "range", "level"]
+# range: from a low to a high value. level: against the baseline. shrunk: against the levels' average.
+# A Course: along one stretch of a curve.
+ContrastKind = Literal["step", "percent", "local", "range", "level", "shrunk"] | Course
 
 
 class _Ends(NamedTuple):
@@ -65,17 +65,19 @@ class Story:
 
 
 def story_of(typical: Typical, column: str) -> Story:
-    design = typical.fit.design
-    partners = typical.partners(column)
+    if is_shrunk_away(typical.fit, typical.terms_with(column)):
+        return Story(column, [], {}, [])
+    partners = active_partners(typical, column)
     ends_of = _number_ends if column in typical.spreads else _level_ends
-    varied = partners[:1] if len(partners) > MOST_PARTNERS_VARIED else partners
+    is_long = len(partners) > MOST_PARTNERS_VARIED or any(term.is_one_row for term in typical.terms_with(column))
+    varied = partners[:1] if is_long else partners
     choices = [
         typical.contrasting_values(name, MOST_LEVELS if len(varied) == 1 else MOST_LEVELS_CROSSED) for name in varied
     ]
     contexts = [dict(zip(varied, values, strict=True)) for values in product(*choices)]
     moves = [_Ends(*ends, context) for context in contexts for ends in ends_of(typical, column, context)]
     contrasts = _contrasts(typical, column, moves)
-    shared = {name: [t for t in design.terms if {name, column} <= set(keys_of(t.factors))] for name in varied}
+    shared = {name: typical.terms_with(column, name) for name in varied}
     turns: list[tuple[Case, float, bool]] = []
     if moves and moves[0].move == "local":
         turns = [(context, *turn) for context in contexts for turn in _turns(typical, column, context)]
@@ -84,7 +86,8 @@ def story_of(typical: Typical, column: str) -> Story:
 
 def depends_on_held_values(typical: Typical) -> bool:
     """Whether a change depends on where the other predictors stand, even with no interaction."""
-    return not typical.fit.family.is_linear or typical.fit.spec.response.steps is Steps.UNEVEN
+    spec = typical.fit.spec
+    return not typical.fit.family.is_linear or spec.response.steps is Steps.UNEVEN or spec.ceiling is not None
 
 
 def shows_extremes_only(typical: Typical, column: str) -> bool:
@@ -97,18 +100,24 @@ def shows_extremes_only(typical: Typical, column: str) -> bool:
 
 def _level_ends(typical: Typical, column: str, context: Case) -> Iterator[tuple[ContrastKind, Value, Value]]:
     levels = typical.fit.design.levels[column]
-    baseline = levels.names[levels.baseline]
-    others = [name for name in typical.levels(column, MOST_LEVELS_ALONG) if name != baseline]
+    move: ContrastKind = "shrunk" if column in typical.fit.design.shrunk else "level"
+    if move == "shrunk":  # A level that the data lacks gets the average.
+        baseline, others = f"not {max(levels.names, key=len)}", list(levels.names)
+    else:
+        baseline = levels.names[levels.baseline]
+        others = [name for name in typical.levels(column, MOST_LEVELS_ALONG) if name != baseline]
     if shows_extremes_only(typical, column):
         heights = linear_at(typical.fit, typical.frame({**context, column: others}, len(others)))
         ranked = [others[i] for i in np.argsort(-heights) if not np.isnan(heights[i])]
         others = list(dict.fromkeys(ranked[:1] + ranked[-1:]))
-    yield from (("level", baseline, name) for name in others)
+    yield from ((move, baseline, name) for name in others)
 
 
 def _number_ends(typical: Typical, column: str, context: Case) -> Iterator[tuple[ContrastKind, Value, Value]]:
     spread, steps = typical.spreads[column], steps_in(typical.fit.design, column)
-    if steps is Steps.TURNING:
+    if typical.bends(column):
+        yield from stretches(typical, column, context)
+    elif steps is Steps.TURNING:
         is_small = spread.step <= max((spread.high - spread.low) / LEAST_STEPS_ACROSS, 1)
         step = spread.step if is_small else spread.step / 10
         yield from (("local", start, start + step) for start in dict.fromkeys((spread.low, spread.high - step)))
@@ -122,15 +131,9 @@ def _number_ends(typical: Typical, column: str, context: Case) -> Iterator[tuple
 
 def _rows_at(typical: Typical, column: str, pairs: Sequence[_Ends]) -> tuple[Array, Array]:
     """The matrix rows and linear predictors of every start, then of every end. NaN for a case that has none."""
-    fit, count = typical.fit, 2 * len(pairs)
     changes = {name: [pair.context[name] for pair in pairs] * 2 for name in pairs[0].context}
     changes[column] = [pair.start for pair in pairs] + [pair.end for pair in pairs]
-    cases = encode_cases(fit.design, typical.frame(changes, count))
-    rows, linear = np.full((count, cases.matrix.p), np.nan), np.full(count, np.nan)
-    if cases.matrix.n:
-        rows[cases.rows] = sparse.vstack([c.as_sparse(cases.matrix.p) for c in cases.matrix.chunks()]).toarray()
-        linear[cases.rows] = fit.linear(cases.matrix)
-    return rows, linear
+    return rows_at(typical.fit, typical.frame(changes, 2 * len(pairs)))
 
 
 def _contrasts(typical: Typical, column: str, pairs: Sequence[_Ends]) -> list[Contrast]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from regression.analysis.model.typical import Typical, Value
+from regression.analysis.model.typical import Typical, Value, is_shrunk_away
 from regression.design.cases import encode_cases
 from regression.design.edits import factors_of
 from regression.models.fit import Fit
@@ -46,7 +47,14 @@ def default_grouping(typical: Typical, along: str) -> str | None:
     """What it interacts with, else a category with few levels."""
     levels = typical.fit.design.levels
     few = [name for name in levels if name != along and len(levels[name].names) <= MOST_GROUPS]
-    return next(iter([*typical.partners(along), *few]), None)
+    return next(iter([*active_partners(typical, along), *few]), None)
+
+
+def active_partners(typical: Typical, column: str) -> list[str]:
+    """Without those whose interaction a penalty has taken out."""
+    return [
+        name for name in typical.partners(column) if not is_shrunk_away(typical.fit, typical.terms_with(column, name))
+    ]
 
 
 def curves(typical: Typical, along: str, by: str | None) -> Curves:
@@ -138,6 +146,19 @@ def linear_at(fit: Fit, frame: pd.DataFrame) -> Array:
     return values
 
 
+def rows_at(fit: Fit, frame: pd.DataFrame) -> tuple[Array, Array]:
+    """Each case's gradient and linear predictor, held at any ceiling as predictions are. NaN where it has none."""
+    cases, p = encode_cases(fit.design, frame, among_known=True), fit.design.matrix.p
+    rows, linear = np.full((len(frame), p), np.nan), np.full(len(frame), np.nan)
+    if cases.matrix.n:
+        own = sparse.vstack([chunk.as_sparse(cases.matrix.p) for chunk in cases.matrix.chunks()]).toarray()
+        rows[cases.rows], linear[cases.rows] = cases.matrix.folded(own.T).T, fit.linear(cases.matrix)
+    if fit.spec.ceiling is not None:
+        highest = fit.spec.response.scale.apply(np.array(float(fit.spec.ceiling)))
+        rows[linear > highest], linear = 0.0, np.minimum(linear, highest)
+    return rows, linear
+
+
 def _mean_at(fit: Fit, frame: pd.DataFrame) -> Array:
     return fit.family.mean(linear_at(fit, frame))
 
@@ -150,6 +171,8 @@ def own_units(fit: Fit, values: Array) -> Array:
 def _grid(typical: Typical, column: str) -> Array:
     low, high = typical.extent(column)
     grid = np.linspace(low, high, GRID)
+    if typical.is_curve(column):  # It bends where the values are.
+        grid = np.union1d(grid, typical.marks(column, GRID // 2, {}))
     if any(factor.is_transformed for factor in factors_of(typical.fit.spec, column)):
         return np.union1d(grid, low + (high - low) * np.geomspace(*LOW_END, GRID // 2))
     return grid

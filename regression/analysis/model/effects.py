@@ -1,5 +1,6 @@
 """Average marginal effects for any model: analytic slopes, differences from the baseline, delta-method errors."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,16 @@ from regression.numerics.arrays import Array
 
 
 def marginal_effects(fit: Fit) -> pd.DataFrame:
-    """A row for each numeric predictor and each level but the baseline, averaged over the rows used."""
+    """A row for each numeric predictor and each level but the baseline, averaged over the rows used.
+
+    Shrunk levels are measured from their average.
+    """
     require_regression(fit)
+    return effects_of(fit, {})
+
+
+def effects_of(fit: Fit, only: Mapping[str, Sequence[int]]) -> pd.DataFrame:
+    """`only` limits some categories to some of their levels."""
     design, effects = fit.design, {}
     slopes = None if fit.family.is_linear else fit.family.slopes(fit.linear(design.matrix))
     for name in design.spec.inputs:
@@ -20,10 +29,11 @@ def marginal_effects(fit: Fit) -> pd.DataFrame:
             effects[name] = _average_slope(fit, name, slopes)
         if name in design.levels:
             levels = design.levels[name]
-            means = [_average_at_level(fit, name, level) for level in range(len(levels.names))]
-            for level, (label, mean) in enumerate(zip(levels.names, means, strict=True)):
-                if level != levels.baseline:
-                    effects[f"{name}[{label}]"] = mean - means[levels.baseline]
+            baseline = None if name in design.shrunk else levels.baseline
+            start = _average_at_level(fit, name, baseline)
+            for level in only.get(name, range(len(levels.names))):
+                if level != baseline:
+                    effects[f"{name}[{levels.names[level]}]"] = _average_at_level(fit, name, level) - start
     table = np.array(list(effects.values())).reshape(len(effects), design.matrix.p + 1)
     table[~np.isfinite(table).all(axis=1)] = np.nan  # The slope of a square root at zero.
     return fit.infer(table[:, 0], table[:, 1:], list(effects))
@@ -41,12 +51,17 @@ def _average_slope(fit: Fit, column: str, link_slopes: tuple[Array, Array] | Non
         return np.asarray(np.append(fit.linear_change(direct), gradient) / design.n)
 
 
-def _average_at_level(fit: Fit, column: str, level: int) -> Array:
-    """The mean prediction with every row set to this level, followed by its gradient; up to a constant."""
+def _average_at_level(fit: Fit, column: str, level: int | None) -> Array:
+    """The mean prediction with every row set to this level, followed by its gradient; up to a constant.
+
+    None is the average of shrunk levels.
+    """
     matrix, place = fit.design.matrix, list(fit.design.levels).index(column)
-    codes = list(matrix.codes)
-    codes[place] = np.broadcast_to(level, matrix.length)
+    codes, count = list(matrix.codes), len(fit.design.levels[column].names)
+    codes[place] = np.broadcast_to(count if level is None else level, matrix.length)
     matrix = replace(matrix, codes=tuple(codes))
+    if level is None:
+        matrix = matrix.with_average_levels({place: np.full(count, 1 / count)})
     if fit.family.is_linear:
         # Other terms cancel in a difference, and without an interaction every row gives the same one.
         matrix = matrix.only([block for block in matrix.blocks if place in block.categories])
@@ -56,4 +71,4 @@ def _average_at_level(fit: Fit, column: str, level: int) -> Array:
     else:
         linear = fit.linear(matrix)
     means, slopes = fit.family.mean(linear), fit.family.slopes(linear)[0]
-    return np.asarray(np.append(means.mean(), matrix.transposed_times(slopes) / matrix.n))
+    return np.asarray(np.append(means.mean(), matrix.folded(matrix.transposed_times(slopes)) / matrix.n))

@@ -24,11 +24,11 @@ def by_evidence(fit: Fit) -> list[str]:
     if len(fit.spec.inputs) < 2:
         return list(fit.spec.inputs)
     with np.errstate(invalid="ignore"):
-        squares = np.nan_to_num(fit.coefficients.statistic.to_numpy() ** 2)
+        squares = np.nan_to_num(fit.every_coefficient.statistic.to_numpy() ** 2)
     evidence = dict.fromkeys(fit.spec.inputs, 0.0)
     for term in fit.design.terms:
         for name in evidence.keys() & keys_of(term.factors):
-            evidence[name] += squares[term.columns].sum() - len(term.columns)
+            evidence[name] += squares[term.columns].sum() - fit.df_of(term)
     return sorted(evidence, key=lambda name: -evidence[name])
 
 

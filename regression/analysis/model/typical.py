@@ -9,6 +9,7 @@ import pandas as pd
 
 from regression.design.cases import encode_cases
 from regression.design.choices import values_behind
+from regression.design.coding import CodedTerm
 from regression.design.columns import BLANK_LEVEL, dates_of
 from regression.design.design import Design
 from regression.design.spec import keys_of
@@ -18,6 +19,9 @@ from regression.numerics.arrays import Array, scattered
 
 SAMPLE_ROWS = 20_000
 LOW_MIDDLE_HIGH = (0.1, 0.5, 0.9)
+END_SHARE = 0.02  # Of the distinct values: so few say little about a curve.
+NEGLIGIBLE_DF = 0.1  # A penalty that leaves a term less than this has taken it out.
+LEAST_BEND_DF = 0.5  # With less, a curve is too near its straight line for the data to tell them apart.
 YEAR = 365.0  # The step for dates that span more than two.
 MOST_DAYS_WITH_TIMES = 10  # Across more, a typical date is a whole day.
 
@@ -67,10 +71,43 @@ class Typical:
         values = self.fit.design.numbers[column][self.fit.design.rows]
         return float(values.min()), float(values.max())
 
+    def marks(self, column: str, most: int, context: Case) -> Array:
+        """Round values, spread evenly over the distinct ones but for the very ends. A level keeps to its own rows."""
+        design = self.fit.design
+        rows = np.arange(design.n)
+        for name in context.keys() & design.levels.keys():
+            rows = rows[design.codes(name)[rows] == design.levels[name].names.index(str(context[name]))]
+        if not len(rows):
+            return np.zeros(0)
+        rows = _not_filled(design, column, design.matrix.input_rows(rows[scattered(len(rows), SAMPLE_ROWS)]))
+        distinct = np.unique(design.numbers[column][rows]).astype(float)
+        if len(distinct) <= most and len(rows) > 2 * len(distinct):  # Set values, such as doses.
+            return distinct
+        picked = np.quantile(distinct, np.linspace(END_SHARE, 1 - END_SHARE, most), method="nearest")
+        return np.unique(self.rounded(column, picked.tolist()))
+
+    def rounded(self, column: str, values: Sequence[float]) -> list[float]:
+        width, extent = self.spreads[column].high - self.spreads[column].low or 1.0, self.extent(column)
+        return [_rounded(value, width, extent, self.fit.design.kinds[column] == "date") for value in values]
+
     def partners(self, column: str) -> list[str]:
         """The predictors that share a term with this one."""
-        shared = (f for term in self.fit.design.terms if column in keys_of(term.factors) for f in term.factors)
-        return [name for name in keys_of(shared) if name != column]
+        return [name for name in keys_of(f for term in self.terms_with(column) for f in term.factors) if name != column]
+
+    def terms_with(self, *columns: str) -> list[CodedTerm]:
+        return [t for t in self.fit.design.terms if set(columns) <= set(keys_of(t.factors)) and not t.marks_blanks]
+
+    def is_curve(self, column: str) -> bool:
+        return any(f.is_curve and f.key == column for term in self.terms_with(column) for f in term.factors)
+
+    def bends(self, column: str) -> bool:
+        """Whether it has a curve that did not come out straight."""
+        for term in self.terms_with(column):
+            for factor in (factor for factor in term.factors if factor.is_curve and factor.key == column):
+                free = np.count_nonzero((self.fit.estimated & ~self.fit.penalised)[term.columns])
+                if self.fit.df_of(term) - free >= LEAST_BEND_DF if factor.is_penalised else term.widths[factor] > 1:
+                    return True
+        return False
 
     def frame(self, changes: Mapping[str, Value | Array | Sequence[Value]], count: int) -> pd.DataFrame:
         """`count` cases, typical but for `changes`."""
@@ -80,6 +117,10 @@ class Typical:
             is_date = name in self.spreads and self.fit.design.kinds[name] == "date"
             columns[name] = dates_of(values) if is_date else values
         return pd.DataFrame(columns, index=range(count))
+
+
+def is_shrunk_away(fit: Fit, terms: Sequence[CodedTerm]) -> bool:
+    return all(term.is_penalised and fit.df_of(term) < NEGLIGIBLE_DF for term in terms)
 
 
 def typical_values(fit: Fit) -> Typical:
@@ -124,6 +165,13 @@ def _levels_that_occur_together(design: Design) -> dict[str, str]:
     return {name: levels.names[design.codes(name)[row]] for name, levels in design.levels.items()}
 
 
+def _rounded(value: float, width: float, extent: tuple[float, float], is_date: bool) -> float:
+    """Two digits of the width, or of the value if that is smaller: rounding must not turn 0.003 into a log of 0."""
+    rounded = round(value, 1 - floor(log10(min(width, abs(value) or width))))
+    rounded = float(round(rounded)) if is_date and width > MOST_DAYS_WITH_TIMES else rounded
+    return rounded if extent[0] <= rounded <= extent[1] else value
+
+
 def _spread(values: Array, is_date: bool) -> Spread:
     values.sort()
     low, middle, high = (float(values[round(share * (len(values) - 1))]) for share in LOW_MIDDLE_HIGH)
@@ -135,9 +183,6 @@ def _spread(values: Array, is_date: bool) -> Spread:
         step = max(step, 1.0)
 
     def tidy(value: float) -> float:
-        # Two digits of the width, or of the value if that is smaller: rounding must not turn 0.003 into a log of 0.
-        rounded = round(value, 1 - floor(log10(min(width, abs(value) or width))))
-        rounded = float(round(rounded)) if is_date and width > MOST_DAYS_WITH_TIMES else rounded
-        return rounded if values[0] <= rounded <= values[-1] else value
+        return _rounded(value, width, (values[0], values[-1]), is_date)
 
     return Spread(tidy(low), tidy(middle), tidy(high), YEAR if is_date and width > 2 * YEAR else step)

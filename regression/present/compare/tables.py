@@ -6,6 +6,7 @@ import pandas as pd
 from regression.analysis.compare.comparison import Comparison
 from regression.present import words
 from regression.present.compare.findings import split_text
+from regression.present.model.term_rows import compared_column, degrees_formats
 from regression.present.tables import Format, ResultTable
 
 _STATISTICS = {
@@ -23,9 +24,11 @@ def side_by_side_table(comparison: Comparison) -> ResultTable:
     """The statistics come first, where a long list of coefficients cannot push them out of sight."""
     names = {"held_out_error": f"Held-out error ({_error_name(comparison)})", **_STATISTICS}
     keys = [key for key in names if key in comparison.statistics.index]
-    table = pd.concat([comparison.statistics.loc[keys].rename(index=names), comparison.coefficients])
+    terms = pd.concat({name: compared_column(fit) for name, fit in comparison.fits.items()}, axis=1, sort=False)
+    table = pd.concat([comparison.statistics.loc[keys].rename(index=names), terms])
     special: dict[str, Format] = {"n": words.count, "aic": _one_place, "bic": _one_place}
     formats = {(keys.index(key), name): own for key, own in special.items() for name in comparison.fits}
+    formats |= degrees_formats(table)
     caption = "Lower is better for held-out error, AIC and BIC. Under Rows come the coefficients."
     caption = " ".join([caption, split_text(comparison.split), *map(str, comparison.notes)])
     return ResultTable("Models compared", table.reset_index(names="Measure"), {}, caption, formats)
@@ -34,7 +37,7 @@ def side_by_side_table(comparison: Comparison) -> ResultTable:
 def tests_table(comparison: Comparison) -> ResultTable:
     table = comparison.tests.set_axis(["Smaller", "Larger", "Test", "df", "Statistic", "p-value"], axis=1)
     caption = "A small p-value says that the larger model's extra terms add something. Wald tests follow its errors."
-    return ResultTable("Nested tests", table, {"p-value": words.p_value}, caption)
+    return ResultTable("Nested tests", table, {"p-value": words.p_value, "df": words.degrees}, caption)
 
 
 def comparison_text(comparison: Comparison) -> str:

@@ -24,7 +24,7 @@ from regression.present.predict.predictions import side_by_side
 from regression.reading.preparation import Preparation
 from regression.reading.table import Table
 
-MOST_PLOTS = 3
+MOST_PLOTS, MOST_FURTHER_CURVES = 3, 9
 _TABLES = (tables.coefficient_table, tables.statistics_table, tables.term_table, tables.effects_table)
 
 
@@ -44,6 +44,7 @@ def build_report(
         "Can it be trusted?": _checks(fit, checks),
         "Would a flexible method (KNN) predict better?": [*contest],
         "Other models": [*other_models],
+        "Each shrunk level": [*tables.shrunk_levels_tables(fit)],
         "How the data was prepared": [
             Bullets(tuple(provenance.reading_choices(file_name, table, preparation))),
             tables.rows_table(fit, table.rows_read),
@@ -64,7 +65,8 @@ def per_row_results(fit: Fit, columns: Sequence[str]) -> pd.DataFrame:
 
 def _findings(fit: Fit, checks: Checks, table: Table, preparation: Preparation) -> list[Block]:
     typical, spec = typical_values(fit), fit.spec
-    plotted = by_evidence(typical.fit)[:MOST_PLOTS]
+    ranked = by_evidence(typical.fit)
+    plotted = ranked[:MOST_PLOTS] + [name for name in ranked[MOST_PLOTS:] if typical.bends(name)][:MOST_FURTHER_CURVES]
     return [
         *map(Text, provenance.row_choices(preparation)),
         *model.data_warnings(table, preparation, spec.columns, spec.predictors),

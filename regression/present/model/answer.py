@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from regression.analysis.model.cautions import blank_cautions, predictor_cautions
+from regression.analysis.model.cautions import blank_cautions, predictor_cautions, thin_level_cautions
 from regression.analysis.model.curves import curves
 from regression.analysis.model.typical import Typical
 from regression.messages import counted
@@ -25,7 +25,8 @@ def data_warnings(
 
 
 def opening(fit: Fit) -> list[Block]:
-    return [*alerts([*fit.notes, *blank_cautions(fit.design)]), Text(equation(fit), "equation")]
+    notes = [*fit.notes, *blank_cautions(fit.design), *thin_level_cautions(fit.design)]
+    return [*alerts(notes), Text(equation(fit), "equation")]
 
 
 def sentences(findings: Sequence[Finding]) -> list[Block]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import singledispatch
+from itertools import groupby
 from math import floor, isnan, log10
 
 from regression.analysis.model.contrasts import (
@@ -22,10 +23,12 @@ from regression.models.families.ols import OlsStatistics
 from regression.models.fit import Fit
 from regression.models.likelihood import LikelihoodStatistics
 from regression.present import words
+from regression.present.model.shape_words import shape_clause
 
 MOST_FINDINGS = 30
 MOST_HELD_BY_NAME = 3
 USUAL_DIGITS, MOST_DIGITS = 3, 15
+SHRINKING = "Shrinking pulls each level towards the average of them all, and most where it has few rows."
 NO_CAUSES = "These say what goes with what in this data. They do not show that one thing causes another."
 
 
@@ -44,7 +47,12 @@ def findings(typical: Typical, most: int) -> list[Finding]:
     for column in _in_telling_order(typical, most):
         story = story_of(typical, column)
         if story.contrasts:
-            told.append(_Writer(typical, story).finding(tested))
+            finding = _Writer(typical, story).finding(tested)
+            if column in typical.fit.design.shrunk and not any(SHRINKING in own.details for own in told):
+                finding = Finding(finding.lead, (*finding.details, SHRINKING))
+            told.append(finding)
+        elif column in typical.fit.design.shrunk:
+            told.append(Finding(f"The levels of {column} differ no more than by chance, so all get their average."))
     return told
 
 
@@ -92,20 +100,27 @@ def _of_squares(statistics: OlsStatistics, fit: Fit) -> str:
 
 
 def equation(fit: Fit, most: int = 12) -> str:
-    estimates = fit.coefficients.estimate.dropna()
+    """A curve, or a set of shrunk levels, stands in it by name."""
+    values, labels = fit.every_coefficient.estimate.to_numpy(), fit.design.labels
+    parts: list[tuple[str, float | None]] = []
+    for own in fit.design.terms:
+        estimated = [(labels[j], values[j]) for j in own.columns if not isnan(values[j])]
+        parts += [(own.label, None)] if estimated and (own.is_one_row or own.is_shrunk_levels) else estimated
     # Under an offset, terms are huge and nearly cancel; three digits would not give back the line.
-    offset = max(abs(estimates.get("Intercept", 0.0)) / fit.linear_unit, 1)
+    offset = max(abs(dict(parts).get("Intercept") or 0.0) / fit.linear_unit, 1)
     digits = min(USUAL_DIGITS + floor(log10(offset)), MOST_DIGITS)
     right = ""
-    for place, (label, value) in enumerate(estimates.iloc[:most].items()):
-        size = words.number(abs(value), digits)
-        term = size if label == "Intercept" else f"{size}·{label}"
+    for place, (label, value) in enumerate(parts[:most]):
+        term, is_negative = label, value is not None and value < 0
+        if value is not None:
+            size = words.number(abs(value), digits)
+            term = size if label == "Intercept" else f"{size}·{label}"
         if place:
-            right += f" − {term}" if value < 0 else f" + {term}"
+            right += f" − {term}" if is_negative else f" + {term}"
         else:
-            right = f"−{term}" if value < 0 else term
-    if len(estimates) > most:
-        right += f" + {len(estimates) - most:,} more terms"
+            right = f"−{term}" if is_negative else term
+    if len(parts) > most:
+        right += f" + {len(parts) - most:,} more terms"
     return f"{fit.wording.linear} = {right or 0}"
 
 
@@ -126,14 +141,25 @@ class _Writer:
 
     def finding(self, tested: set[frozenset[str]]) -> Finding:
         story, held = self.story, self.held()
-        if len(story.contrasts) == 1 and not story.contrasts[0].context and not story.turns:
-            clause = self.clause(story.contrasts[0])
-            return Finding(f"With {held}, {clause}" if held else words.sentence(clause))
+        bends = self.typical.bends(self.column)
+        came_out_straight = self.typical.is_curve(self.column) and not bends
+        if not story.interactions and (bends or (len(story.contrasts) == 1 and not story.turns)):
+            clause = self.shape(story.contrasts) if bends else self.clause(story.contrasts[0])
+            lead = f"With {held}, {clause}" if held else words.sentence(clause)
+            if came_out_straight:
+                lead += " Its curve came out nearly straight."
+            changes = [words.sentence(self.clause(c)) for c in story.contrasts if bends and c.move != "flat"]
+            return Finding(lead, tuple(changes))
         subject = f"How {self.column} goes with {self.spec.response.column}"
         if shows_extremes_only(self.typical, self.column):
-            subject += " (the highest and lowest of its common levels)"
+            among = f"{len(self.design.levels[self.column].names):,}" if self.column in self.design.shrunk else "common"
+            subject += f" (the highest and lowest of its {among} levels)"
         lead = f"{subject}, with {held}:" if held else f"{subject}:"
-        details = [words.sentence(self.when(c.context) + self.clause(c)) for c in story.contrasts]
+        if bends:
+            runs = groupby(story.contrasts, lambda contrast: contrast.context)
+            details = [words.sentence(self.when(context) + self.shape(list(run))) for context, run in runs]
+        else:
+            details = [words.sentence(self.when(c.context) + self.clause(c)) for c in story.contrasts]
         details += [words.sentence(self.when(context) + self.turn(value, peak)) for context, value, peak in story.turns]
         for partner, p_value in story.interactions.items():
             if frozenset((partner, self.column)) not in tested and not isnan(p_value):
@@ -144,7 +170,8 @@ class _Writer:
     def held(self) -> str:
         """The other predictors: by name where any value will do, and with the value where it matters."""
         others = [name for name in self.typical.case if name != self.column and name not in self.story.interactions]
-        matter = others if depends_on_held_values(self.typical) else self.typical.partners(self.column)
+        states_heights = depends_on_held_values(self.typical) or self.typical.bends(self.column)
+        matter = others if states_heights else self.typical.partners(self.column)
         stated, fixed = [name for name in others if name in matter], [name for name in others if name not in matter]
         parts = [f"{name} at {self.value(name, self.typical.case[name])}" for name in stated]
         if len(stated) > MOST_HELD_BY_NAME:
@@ -157,10 +184,15 @@ class _Writer:
     def when(self, context: Case) -> str:
         return f"when {words.case_text(self.design, context)}, " if context else ""
 
+    def shape(self, stretches: list[Contrast]) -> str:
+        return shape_clause(self.typical, self.column, stretches)
+
     def clause(self, contrast: Contrast) -> str:
         start, end = self.value(self.column, contrast.start), self.value(self.column, contrast.end)
         if contrast.move == "level":
             move = f"having {self.column} = {end} rather than {start}"
+        elif contrast.move == "shrunk":
+            move = f"having {self.column} = {end} rather than the average level"
         elif contrast.move == "percent":
             move = f"{PERCENT_MORE}% more {self.column}"
         elif contrast.move == "step":
@@ -175,6 +207,8 @@ class _Writer:
 
     def outcome(self, contrast: Contrast) -> str:
         change, low, high = contrast.change, contrast.low, contrast.high
+        if self.spec.ceiling is not None and change == low == high == 0:
+            return f"no change in {self.spec.response.column}, which is held at its ceiling"
         digits = words.digits_for(change, (high - low) / 2)
         sign = "%" if self.spec.response.steps is Steps.PERCENT else ""
         is_chance = self.typical.fit.family.predicts_chances

@@ -10,13 +10,20 @@ from regression.models.fit import Fit
 from regression.numerics.arrays import scattered
 from regression.present import style, words
 from regression.present.model.fit_plot import ROW_HOVER, sample_caption
+from regression.present.model.term_rows import term_rows
 
 MOST_BARS = 40
 _SHARE_AXIS = {"tickformat": ".0%", "range": [-0.02, 1.02]}
 
 
 def coefficient_plot(fit: Fit) -> go.Figure:
-    table = fit.coefficients.drop(index="Intercept", errors="ignore").dropna(subset="estimate").iloc[:MOST_BARS]
+    table = term_rows(fit).drop(index="Intercept", errors="ignore")
+    table = table.dropna(subset=["estimate", "df"], how="all").iloc[:MOST_BARS]
+    whole_terms = [
+        {"x": 0, "y": place, "text": f" no single coefficient ({df:.1f} df)", "showarrow": False, "xanchor": "left"}
+        for place, df in enumerate(table.df)
+        if not np.isnan(df)
+    ]
     points = style.dots(
         table.estimate,
         np.arange(len(table)),
@@ -26,7 +33,8 @@ def coefficient_plot(fit: Fit) -> go.Figure:
     )
     title = f"Coefficient, with its {words.level_text(fit.spec.level)} interval"
     axis = style.labelled_axis(table.index, range=[len(table) - 0.5, -0.5])
-    return style.figure([points], title, "", _height_for(len(table)), yaxis=axis, shapes=[style.rule("x", 0)])
+    layout = {"yaxis": axis, "shapes": [style.rule("x", 0)], "annotations": whole_terms}
+    return style.figure([points], title, "", _height_for(len(table)), **layout)
 
 
 def importance_plot(table: pd.DataFrame) -> go.Figure:

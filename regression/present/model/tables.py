@@ -1,20 +1,29 @@
 """The standard tables of a fit."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from regression.analysis.model.classification import Confusion
-from regression.analysis.model.effects import marginal_effects
+from regression.analysis.model.effects import effects_of
 from regression.analysis.model.term_tests import anova
-from regression.design.design import Design
-from regression.messages import row_listing
+from regression.analysis.model.typical import is_shrunk_away
+from regression.messages import listing, row_listing
 from regression.models.family import Line
 from regression.models.fit import Fit
 from regression.models.inference import as_ratios
 from regression.present import words
+from regression.present.model.term_rows import has_many_levels, row_count, term_rows
 from regression.present.tables import Format, ResultTable
 
 _ERRORS = {"classical": "Classical", "HC1": "Robust (HC1)", "HC3": "Robust (HC3)", "newey-west": "Newey-West"}
+_FORMATS: dict[str, Format] = {"p-value": words.p_value, "df": words.degrees}
+_ONE_ROW = (
+    "A curve, or an interaction that is smoothed or shrunk, has one row: the degrees of freedom (df) that it uses, "
+    "1 being a straight line's, and a test of the whole term."
+)
+_SHRUNK = "Shrunk levels are measured from the average of all possible levels, which is itself uncertain."
 _SHARED = (
     Line("log_likelihood", "Log-likelihood", "How probable the data are under the model. Higher fits better."),
     Line("aic", "AIC", "Misfit plus a penalty for size. Lower is better, for the same response and rows."),
@@ -36,29 +45,57 @@ def errors_text(fit: Fit) -> str:
 
 def coefficient_table(fit: Fit) -> ResultTable:
     """With a row for each category's baseline."""
-    design, table = fit.design, _inference_columns(fit, fit.coefficients, "Term", "Coefficient")
-    wording = fit.wording
-    if wording.ratio:
-        table = table.drop(columns=_interval_names(fit))
-        table[[wording.ratio, f"{wording.ratio} low", f"{wording.ratio} high"]] = as_ratios(fit.coefficients).to_numpy()
-    table, cell_formats = _with_baselines(design, table)
+    design, wording, rows = fit.design, fit.wording, term_rows(fit)
+    table = _coefficient_columns(fit, rows.drop(columns="df"))
+    if rows.df.notna().any():
+        table.insert(1, "df", rows.df.to_numpy())
+    table, cell_formats = _with_baselines(fit, table)
     caption = f"{wording.coefficients} {errors_text(fit)}".strip()
     if wording.ratio:
         caption += f" {wording.ratio}s have {words.level_text(fit.spec.level)} intervals."
     if dates := [name for name in design.numbers if design.kinds[name] == "date"]:
         caption += f" {dates[0]} counts days since 1970-01-01."
-    return ResultTable("Coefficients", table, {"p-value": words.p_value}, caption, cell_formats)
+    if any(term.is_one_row for term in design.terms):
+        caption += f" {_ONE_ROW}"
+    if any(term.is_shrunk_levels for term in design.terms):
+        caption += f" {_SHRUNK}"
+    return ResultTable("Coefficients", table, _FORMATS, caption, cell_formats)
 
 
-def _with_baselines(design: Design, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[tuple[int, str], Format]]:
+def shrunk_levels_tables(fit: Fit) -> list[ResultTable]:
+    """The levels that are too many for the table of coefficients, if there are any."""
+    terms = [term for term in fit.design.terms if has_many_levels(term)]
+    if not terms:
+        return []
+    pieces = []
+    for term in terms:
+        own = _coefficient_columns(fit, fit.every_coefficient.iloc[list(term.columns)])
+        own.insert(1, "Rows", fit.design.levels[term.factors[0].key].counts)
+        pieces.append(own.sort_values("Coefficient", ascending=False, kind="stable"))
+    table = pd.concat(pieces, ignore_index=True)
+    return [
+        ResultTable("Shrunk levels", table, {**_FORMATS, "Rows": words.count}, f"{_SHRUNK} The highest come first.")
+    ]
+
+
+def _coefficient_columns(fit: Fit, rows: pd.DataFrame) -> pd.DataFrame:
+    table = _inference_columns(fit, rows, "Term", "Coefficient")
+    if ratio := fit.wording.ratio:
+        table = table.drop(columns=_interval_names(fit))
+        table[[ratio, f"{ratio} low", f"{ratio} high"]] = as_ratios(rows).to_numpy()
+    return table
+
+
+def _with_baselines(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[tuple[int, str], Format]]:
     """A row before each category's own, and the formats that show its coefficient as a plain 0."""
+    design = fit.design
     cell_formats: dict[tuple[int, str], Format] = {}
     for term in (term for term in design.terms if len(term.factors) == 1 and term.chosen):
         column = term.factors[0].key
         levels = design.levels[column]
         if levels.baseline in term.chosen[column]:
             continue
-        place = term.columns.start + len(cell_formats)
+        place = sum(row_count(fit, earlier) for earlier in design.terms[: design.terms.index(term)]) + len(cell_formats)
         baseline = pd.DataFrame({"Term": [f"{column}[{levels.names[levels.baseline]}] (baseline)"], "Coefficient": 0.0})
         table = pd.concat([table.iloc[:place], baseline, table.iloc[place:]], ignore_index=True)
         cell_formats[place, "Coefficient"] = words.number
@@ -67,7 +104,18 @@ def _with_baselines(design: Design, table: pd.DataFrame) -> tuple[pd.DataFrame, 
 
 def effects_table(fit: Fit) -> ResultTable:
     caption = f"The change in {fit.wording.mean} for one unit more, or against the baseline, averaged over the rows."
-    table = _inference_columns(fit, marginal_effects(fit), "Predictor", "Effect")
+    extremes: dict[str, Sequence[int]] = {}
+    for term in filter(has_many_levels, fit.design.terms):
+        ranked = np.argsort(fit.every_coefficient.estimate.to_numpy()[term.columns]).tolist()
+        extremes[term.factors[0].key] = ranked[-1], ranked[0]
+    if fit.design.shrunk:
+        caption += " Shrunk levels are compared with their average."
+    if extremes:
+        caption += f" Only the highest and lowest of {listing(extremes)} are shown."
+    alike = [key for key in fit.design.shrunk if is_shrunk_away(fit, [t for t in fit.design.terms if key in t.chosen])]
+    if alike:
+        caption += f" The levels of {listing(sorted(alike))} do not differ."
+    table = _inference_columns(fit, effects_of(fit, extremes | dict.fromkeys(alike, ())), "Predictor", "Effect")
     return ResultTable("Average effects", table, {"p-value": words.p_value}, caption)
 
 
@@ -81,6 +129,8 @@ def statistics_table(fit: Fit) -> ResultTable:
         rows.append((name, float(values[attribute]), meaning.format(**values)))
         if attribute.endswith("p_value") or isinstance(values[attribute], int):
             cell_formats[place, "Value"] = words.p_value if attribute.endswith("p_value") else words.count
+        elif attribute == "df_residual":
+            cell_formats[place, "Value"] = words.degrees
     table = pd.DataFrame(rows, columns=["Statistic", "Value", "What it means"])
     return ResultTable("Fit statistics", table, cell_formats=cell_formats)
 
@@ -90,7 +140,7 @@ def term_table(fit: Fit) -> ResultTable:
     table = anova(fit).set_axis(["df", name, "p-value"], axis=1).reset_index(names="Term")
     test = "" if fit.family.estimates_spread else f"{fit.test_name} tests, "
     caption = f"Does each term add anything, given the others? ({test}type II). {errors_text(fit)}"
-    return ResultTable("Term tests", table, {"p-value": words.p_value}, caption)
+    return ResultTable("Term tests", table, _FORMATS, caption)
 
 
 def importance_table(fit: Fit, importance: pd.DataFrame) -> ResultTable:

@@ -46,10 +46,14 @@ def _set_cutoff(cutoff: float) -> None:
 
 
 def _coefficients(analysis: Analysis) -> None:
-    widgets.table(tables.coefficient_table(analysis.fit))
+    table = analysis.get(tables.coefficient_table, analysis.fit)
+    widgets.table(table)
+    for levels in analysis.get(tables.shrunk_levels_tables, analysis.fit):
+        if st.toggle("Show each shrunk level"):
+            widgets.table(levels)
     if analysis.fit.spec.terms and st.toggle("Show them as a plot"):
         caption = "Each is in its predictor's own units, so a longer distance need not matter more."
-        if len(analysis.fit.coefficients) > plots.MOST_BARS:
+        if len(table.values) > plots.MOST_BARS:
             caption = f"At most the first {plots.MOST_BARS} are drawn. {caption}"
         widgets.chart(plots.coefficient_plot(analysis.fit), "coefficients", caption)
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from regression.analysis.plans.following import levels_in_use, plain_model
 from regression.design import edits
-from regression.design.choices import suitable_log, varying_parts
+from regression.design.choices import FEWEST_LEVELS_TO_SHRINK, suitable_log, varying_parts
 from regression.design.columns import Levels, level_called
 from regression.design.spec import Factor, ModelSpec
 from regression.design.toggles import CURVE, DUMMIES, LOG, OF_DATE_PARTS, SHRINK, SQUARED, TREND, Toggle, log_written
@@ -16,7 +16,6 @@ from regression.ui import bound, editing, text
 from regression.ui.cache import Data, current_data
 
 MOST_SHOWN = 8
-FEWEST_LEVELS_TO_SHRINK = 3
 _MEANINGS = {
     TREND: "**Trend** follows the date itself.",
     SQUARED: "**Squared** lets the line bend.",
