@@ -6,6 +6,7 @@ import regression as rg
 from regression.analysis.plans.plan import Pin
 from regression.reading.preparation import Derived, Preparation
 from tests.app.driver import charts, click, labelled, open_tab, plan, run, set_plan, start, text
+from tests.benchmarks.contest_calibration import simulate
 from tests.data import A, close, sample
 from tests.wording import verdict_text
 
@@ -47,6 +48,16 @@ def test_a_date_behind_a_derived_column_tests_on_later_rows():
     assert "Random folds let KNN copy" in text(
         run(labelled(app.selectbox, "Test on").set_value("Test on random folds"))
     )
+
+
+def test_drift_by_a_day_number_starts_on_later_rows_and_can_be_switched():
+    data = simulate("strong line", "drifting, by day number", 2, 120, 0).design.data.drop(columns="group").round(6)
+    app = start(data, "compare", model="y ~ x0 + x1")
+    assert "misses drift along “day”" in text(app)
+    assert verdict_text(rg.compare_knn(rg.ols("y ~ x0 + x1", data))) in text(app)
+    shown = text(run(labelled(app.selectbox, "Test on").set_value("Test on random folds")))
+    assert "Random folds let KNN copy" in shown
+    assert "misses drift" not in shown
 
 
 def test_pin_apply_a_suggestion_compare_and_go_back():

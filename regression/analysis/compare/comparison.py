@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regression.analysis.compare.folds import Split, Time, shared_positions, split_rows
+from regression.analysis.compare.folds import Split, Time, shared_positions
 from regression.analysis.compare.held_out import actual_at, errors_on, sample_size
 from regression.analysis.compare.nesting import nested_test
+from regression.analysis.compare.related import split_related_rows
 from regression.design.registry import MODELS, model_names
 from regression.messages import Note, RegressionError, counted, listing
 from regression.models.fit import Fit
@@ -40,7 +41,7 @@ def compare(fits: Iterable[Fit] | Mapping[str, Fit], folds: int = 5, seed: int =
     positions = shared_positions(designs)
     _require_one_response(given, positions)
     named, notes = _on_shared_rows(given, positions)
-    split = split_rows(designs, positions, folds, seed, time, sample_size(designs))
+    split = split_related_rows(list(given.values()), positions, folds, seed, time, sample_size(designs))
     statistics = _statistics(named, notes)
     statistics.loc["held_out_error"] = errors_on(list(given.values()), positions, split)
     if statistics.loc["held_out_error"].isna().any():

@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from regression.analysis.compare.folds import Split, Time, shared_positions, split_rows
+from regression.analysis.compare.folds import Split, Time, shared_positions
 from regression.analysis.compare.held_out import HeldOut, actual_at, held_out, mean_at, weights_at
+from regression.analysis.compare.related import split_related_rows
 from regression.analysis.compare.scores import Gap, gap, score_table, squared_errors
 from regression.messages import Note, RegressionError, counted
 from regression.models.family import Score
@@ -60,17 +61,28 @@ class Contest:
     @property
     def predictions(self) -> pd.DataFrame:
         """The tested rows under the data's index: fold, actual, and each method's prediction."""
-        design, sizes = self.fit.design, [len(fold.test) for fold in self.split.folds]
-        columns = {"fold": np.repeat(np.arange(len(sizes)) + 1, sizes), "actual": self.actual}
+        design = self.fit.design
+        columns = {"fold": self.split.homes + 1, "actual": self.actual}
         columns |= dict(zip(METHODS, self.by_method.T, strict=True))
         index = design.data.index[design.matrix.input_rows(self.split.tested)]
         return pd.DataFrame(columns, index=index).iloc[self.split.tested.argsort()]
 
     @cached_property
     def verdict(self) -> Literal["knn", "regression", "tie"]:
-        if self.gap("knn", "regression").is_lower and self.gap("knn", "mean").is_lower:
+        if self.gap("knn", "regression").is_lower and self.gap("knn", "mean").is_lower and self.is_lead_steady:
             return "knn"
         return "regression" if self.gap("regression", "knn").is_lower else "tie"
+
+    @property
+    def is_lead_steady(self) -> bool:
+        """Under drift KNN must lead in every fold, as a lucky turn of the series can give it most of them."""
+        regression, knn, _ = self._losses.T
+        return not self.split.drifts or bool((np.bincount(self.split.homes, knn - regression) < 0).all())
+
+    @cached_property
+    def beats_mean(self) -> bool:
+        """Whether either method clearly does."""
+        return any(self.gap(method, "mean").is_lower for method in ("regression", "knn"))
 
     def gap(self, method: str, other: str) -> Gap:
         """One method's RMSE, or Brier score, as a multiple of another's."""
@@ -96,14 +108,14 @@ def compare_knn(
     max_rows: int = MOST_ROWS,
     progress: Callable[[float], object] = lambda share: None,
 ) -> Contest:
-    """`time` names a column to test on later rows by. A model with a date does so by default; False turns that off."""
+    """`time` names a column to test on later rows by. A date in the model, or drift, does so unless it is False."""
     require_regression(fit)
     design = fit.design
     require_predictor(design)
     require_whole("max_k", max_k, 1)
     require_whole("max_rows", max_rows, 2)
     positions = shared_positions([design])
-    split = split_rows([design], positions, folds, seed, time, max_rows)
+    split = split_related_rows([fit], positions, folds, seed, time, max_rows)
     tested, most_k = split.tested, min(max_k, *(len(fold.train) for fold in split.folds))
     if len(tested) * most_k > MOST_PREDICTIONS:
         limit = MOST_PREDICTIONS // len(tested)

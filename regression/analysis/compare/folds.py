@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from math import ceil
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from regression.analysis.compare.copies import find_copies
+from regression.analysis.search.leakage import usual_time
 from regression.design.columns import codes_of, require_time_order
 from regression.design.design import Design
 from regression.messages import Note, RegressionError, counted
 from regression.models.knn import require_whole
 from regression.numerics.arrays import Array
+from regression.reading.preparation import Preparation
 
 # A column to test on later rows by, False for random folds, or None for the model's own choice.
 Time = str | Literal[False] | None
@@ -34,8 +38,14 @@ class Split:
     units: Array  # For each tested row: rows with the same number are not independent evidence.
     places: Array  # The rows that take part: all, or a subsample.
     time: str | None
-    cluster: str | None
+    cluster: str | None  # The column whose groups stay whole.
     notes: tuple[Note, ...]
+    drifts: bool = False  # Whether the misses were found to drift along `time`.
+
+    @property
+    def homes(self) -> Array:
+        """The fold of each tested row, from 0."""
+        return np.repeat(np.arange(len(self.folds)), [len(fold.test) for fold in self.folds])
 
     @property
     def tested(self) -> Array:
@@ -63,14 +73,24 @@ def shared_positions(designs: Sequence[Design]) -> list[Array]:
 
 
 def default_time(design: Design) -> str | None:
-    dates = (name for name, kind in design.kinds.items() if kind == "date")
-    return design.spec.time or next(dates, None)
+    return usual_time(design.spec, design.data, Preparation()) or None
 
 
 def split_rows(
-    designs: Sequence[Design], positions: Sequence[Array], folds: int, seed: int, time: Time, most_rows: int
+    designs: Sequence[Design],
+    positions: Sequence[Array],
+    folds: int,
+    seed: int,
+    time: Time,
+    most_rows: int,
+    *,
+    found_times: Sequence[str | None] = (),
+    found_groups: Sequence[str | None] = (),
 ) -> Split:
-    """`positions` are from shared_positions. A date, cluster or yes/no response in any design sets the rules."""
+    """`positions` are from shared_positions. A date, cluster or yes/no response in any design sets the rules.
+
+    The columns that were found, one for each design, serve where no design names its own.
+    """
     require_whole("folds", folds, 2)
     require_whole("seed", seed, 0)
     generator, count = np.random.default_rng(seed), len(positions[0])
@@ -80,18 +100,28 @@ def split_rows(
         notes.append(Note(f"This uses a random {len(places):,} of the {count:,} rows, the same for all."))
 
     def first_column(names: Sequence[str | None]) -> pd.Series | None:
-        chosen = (d.frame(own[places], [n])[n] for d, own, n in zip(designs, positions, names, strict=True) if n)
+        """`names` go round the designs once or more."""
+        chosen = (
+            d.frame(own[places], [n])[n] for (d, own), n in zip(cycle(zip(designs, positions, strict=True)), names) if n
+        )
         return next(chosen, None)
 
-    times = first_column([default_time(design) if time is None else time or None for design in designs])
-    clusters = first_column([design.spec.cluster for design in designs])
-    groups = None if clusters is None else pd.factorize(clusters)[0]
+    times = first_column([*map(default_time, designs), *found_times] if time is None else [time or None])
+    clusters = first_column([*(design.spec.cluster for design in designs), *found_groups])
+    groups = None if clusters is None else _group_codes(clusters)
     if times is None:
+        # Copies share their group and their time, so only plain random folds could part them.
+        groups = _copies(designs[0], positions[0][places], notes) if groups is None else groups
         outcomes = (d.y[own[places]] for d, own in zip(designs, positions, strict=True) if d.event is not None)
         parts, units = _random_folds(groups, next(outcomes, np.zeros(len(places))), folds, generator)
     else:
         parts, units = _later_folds(times, folds, notes)
-        parts = parts if groups is None else _without_tested_clusters(parts, groups, notes)
+        if groups is not None and (apart := _without_tested_clusters(parts, groups)):
+            parts = apart
+        elif clusters is not None:
+            text = f"The groups of “{clusters.name}” run through time, so this tests known groups, not new ones."
+            notes.append(Note(text))
+            clusters = None
     if len(parts) < folds:
         notes.append(Note(f"The data allow only {counted(len(parts), 'fold')}, not {folds:,}."))
     return Split(
@@ -102,6 +132,20 @@ def split_rows(
         cluster=None if clusters is None else str(clusters.name),
         notes=tuple(notes),
     )
+
+
+def _group_codes(column: pd.Series) -> Array:
+    """A row with a blank is a group of its own."""
+    codes, values = pd.factorize(column)
+    codes[codes < 0] = len(values) + np.arange(np.sum(codes < 0))
+    return np.asarray(codes)
+
+
+def _copies(design: Design, positions: Array, notes: list[Note]) -> Array | None:
+    if (codes := find_copies(design, positions)) is not None:
+        extra = counted(len(codes) - int(codes.max()) - 1, "exact duplicate row")
+        notes.append(Note(f"The data hold {extra}. Each stays in the same fold as its original."))
+    return codes
 
 
 def _random_folds(
@@ -146,10 +190,7 @@ def _later_folds(times: pd.Series, count: int, notes: list[Note]) -> tuple[list[
     return folds, units if units.max() >= LEAST_STRETCHES else np.arange(len(moments))
 
 
-def _without_tested_clusters(folds: list[Fold], groups: Array, notes: list[Note]) -> list[Fold]:
+def _without_tested_clusters(folds: list[Fold], groups: Array) -> list[Fold] | None:
     """In a panel every cluster runs through all of time, and keeping it whole would leave nothing to train on."""
     apart = [Fold(fold.train[~np.isin(groups[fold.train], groups[fold.test])], fold.test) for fold in folds]
-    if all(2 * len(new.train) >= len(old.train) for new, old in zip(apart, folds, strict=True)):
-        return apart
-    notes.append(Note("The clusters run through time, so this tests later rows of known clusters, not new clusters."))
-    return folds
+    return apart if all(2 * len(new.train) >= len(old.train) for new, old in zip(apart, folds, strict=True)) else None

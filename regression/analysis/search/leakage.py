@@ -4,6 +4,7 @@ from typing import Literal
 
 import pandas as pd
 
+from regression.design.columns import column_in
 from regression.design.spec import ModelSpec
 from regression.reading.preparation import Preparation
 from regression.reading.table import kind_of
@@ -32,7 +33,8 @@ def usual_time(spec: ModelSpec, data: pd.DataFrame, preparation: Preparation) ->
     """The model's own time or date, or else the date behind a predictor such as a month or a previous value."""
     if spec.time:
         return spec.time
-    dates = [name for name in spec.predictors if kind_of(data[name]) == "date"]
-    behind = preparation.sources_of(set(spec.predictors))
-    dates += [name for name in time_columns(spec, data, preparation) if name in behind]
+    dates = [name for name in spec.predictors if kind_of(column_in(data, name)) == "date"]
+    if preparation.derived:
+        behind = preparation.sources_of(set(spec.predictors))
+        dates += [name for name in time_columns(spec, data, preparation) if name in behind]
     return dates[0] if dates else False

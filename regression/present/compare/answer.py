@@ -1,6 +1,7 @@
 """The Compare page's answers, in the parts that the page and the report both show."""
 
 from regression.analysis.compare.contest import Contest
+from regression.analysis.compare.related import REASON
 from regression.analysis.plans.pins import Contender, Lineup
 from regression.analysis.search.leakage import TimeChoice
 from regression.messages import Note
@@ -12,6 +13,7 @@ from regression.present.provenance import row_choices
 
 def verdict(result: Contest, usual_time: TimeChoice) -> list[Block]:
     blocks: list[Block] = [Text(findings.headline(result), "equation"), Text(findings.evidence(result))]
+    blocks += [Text(str(note)) for note in result.notes if note.code == REASON]
     if usual_time and not result.split.time:
         text = f"Random folds let KNN copy from rows close in {usual_time}. That says little about the future."
         blocks.append(Alert(Note(text, warning=True)))

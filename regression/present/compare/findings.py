@@ -2,6 +2,7 @@
 
 from regression.analysis.compare.contest import METHODS, Contest
 from regression.analysis.compare.folds import Split
+from regression.analysis.compare.related import REASON
 from regression.analysis.compare.scores import LEVEL, Gap
 from regression.present import words
 from regression.present.tables import Format, ResultTable
@@ -23,6 +24,7 @@ _HEADLINES = {
     "regression": "Your regression predicts better than KNN.",
     "tie": "Too close to call.",
 }
+_NO_WINNER = "Neither method clearly beats guessing the mean."
 _ADVICE = {
     "knn": "The model has room to improve: try a square, a log, an interaction or fewer terms.",
     "regression": "KNN's freedom to bend gains nothing here, so keep the model that you can explain.",
@@ -31,7 +33,7 @@ _ADVICE = {
 
 
 def headline(result: Contest) -> str:
-    return _HEADLINES[result.verdict]
+    return _HEADLINES[result.verdict] if result.beats_mean else _NO_WINNER
 
 
 def evidence(result: Contest) -> str:
@@ -42,13 +44,15 @@ def evidence(result: Contest) -> str:
         f"On {'later' if result.split.time else 'held-out'} rows, KNN's error ({result.score.name}) is "
         f"{knn} against the regression's {ours}: {gap_text(against)}."
     )
-    if any(result.gap(method, "mean").is_lower for method in ("regression", "knn")):
+    if result.beats_mean:
+        if against.is_lower and not result.is_lead_steady:
+            return f"{size} But KNN does not lead in every stretch of time, so that may be the luck of the drift."
         if against.is_lower and result.verdict == "tie":
             return f"{size} But KNN does not clearly beat guessing the mean ({mean}), so that is no win."
         if result.gap("mean", "regression").is_lower:
             return f"{size} The regression does worse than guessing the mean ({mean}), so do not predict with it."
         return f"{size} {_ADVICE[result.verdict]}"
-    return f"{size} Neither clearly beats guessing the mean ({mean}), so do not rely on either to predict."
+    return f"{size} Guessing the mean gives {mean}, so do not rely on either to predict."
 
 
 def gap_text(gap: Gap) -> str:
@@ -85,7 +89,8 @@ def scores_table(result: Contest) -> ResultTable:
         f"{split_text(result.split)} The best K is {result.best_k}. KNN is scored in each fold at the K that did best "
         "in the others, so that picking K does not flatter it."
     )
-    return ResultTable("Held-out scores", table, _score_formats(), " ".join([caption, *map(str, result.notes)]))
+    notes = (str(note) for note in result.notes if note.code != REASON)
+    return ResultTable("Held-out scores", table, _score_formats(), " ".join([caption, *notes]))
 
 
 def curve_table(result: Contest) -> ResultTable:

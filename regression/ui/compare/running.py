@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from regression.analysis.compare.contest import Contest, compare_knn
+from regression.analysis.compare.related import dependence_of
 from regression.analysis.search.leakage import TimeChoice, time_columns, usual_time
 from regression.models.fit import Fit
 from regression.numerics.neighbours.search import MOST_INDICATORS, width_of
@@ -34,7 +35,10 @@ class Times(NamedTuple):
 
 def times_of(analysis: Analysis) -> Times:
     about = (analysis.fit.spec, analysis.data.table.data, analysis.data.preparation)
-    return Times(usual_time(*about), time_columns(*about))
+    offered, drift = time_columns(*about), dependence_of(analysis.fit).time
+    if drift and drift not in offered:
+        offered.append(drift)
+    return Times(usual_time(*about) or drift or False, offered)
 
 
 def chosen_options(analysis: Analysis) -> Options:
