@@ -109,6 +109,14 @@ def joint_test(fit: Fit, terms: list[CodedTerm], wider: Sequence[CodedTerm] = ()
     return wald_test(fit, both, len(given), penalised)
 
 
+def bend_test(fit: Fit, curves: list[CodedTerm], terms: list[CodedTerm]) -> JointTest:
+    """Wald's test for making these automatic curves straight, and leaving out these other terms."""
+    bends = [j for term in curves for j in term.columns if fit.penalised[j]]
+    rows = np.vstack([_constraints(fit, live_terms(fit, terms)), np.eye(len(fit.penalised))[bends]])
+    penalised = [j for term in terms for j in term.columns if fit.penalised[j]]
+    return wald_test(fit, rows, penalised=np.array(penalised + bends, dtype=int))
+
+
 def live_terms(fit: Fit, terms: Sequence[CodedTerm]) -> list[CodedTerm]:
     """A wholly redundant term counts as absent, as it does in the coefficient table."""
     return [term for term in terms if fit._span.kept[term.columns].any()]

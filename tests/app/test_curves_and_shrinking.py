@@ -81,3 +81,13 @@ def test_the_exports(model, y, tmp_path):
     for own in texts:
         assert "curve(x):curve(z)" in own
         assert not BASIS_LABEL.search(own)
+
+
+def test_a_file_with_a_new_level_and_a_blank_is_scored():
+    app = start(DATA, "predict", model=f"wave ~ {BUILT}", blanks="fill")
+    open_tab(app, tab := next(tab.label for tab in app.tabs if "file" in tab.label))
+    cases = DATA[:3].assign(many="new", x=[1, None, 99]).to_csv(index=False).encode()
+    app.file_uploader[0].set_value(("cases.csv", cases, "text/csv"))
+    scored = open_tab(app, tab).dataframe[0].value
+    assert scored.filter(regex="(?i)^predict").notna().all(axis=None)
+    assert "has not seen “new”" in scored.to_string()

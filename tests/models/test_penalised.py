@@ -85,3 +85,12 @@ def test_the_terms_degrees_of_freedom_add_up_to_the_leverages():
     fit = rg.ols("wave ~ curve(x) + z + shrink(g) + curve(x):curve(z)", DATA)
     assert sum(map(fit.df_of, fit.design.terms)) == pytest.approx(fit.df_used)
     assert fit.leverage.sum() == pytest.approx(fit.df_used)
+
+
+@FAMILIES
+def test_a_line_is_tested_against_its_curve(model, y, suffix):
+    line, curve, fixed = (model(f"{y} ~ {term} + z", DATA) for term in ("x", "curve(x)", "curve(x, 4)"))
+    test = rg.compare([line, curve]).tests.iloc[0]
+    assert (test.smaller, test.df) == ("Model 1", pytest.approx(curve.df_model - 2))
+    assert test.p_value < 1e-6
+    assert rg.compare([fixed, curve]).tests.empty

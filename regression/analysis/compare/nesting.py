@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression.analysis.compare.held_out import weights_at
+from regression.design.coding import CodedTerm
+from regression.design.spec import Factor
 from regression.models.fit import Fit
-from regression.models.hypotheses import JointTest, joint_test, wald_test
+from regression.models.hypotheses import JointTest, bend_test, wald_test
 from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array
 
@@ -44,13 +46,25 @@ def _nested(name: str, test: JointTest, df_residual: float) -> NestedTest:
 
 
 def _test_of_added_terms(smaller: Fit, larger: Fit, order: Array) -> NestedTest | None:
-    """A penalised model spans more than it uses, so it is nested only where its terms are among the other's."""
+    """A penalised model spans more than it uses, so it is nested only where its terms are among the other's.
+
+    A straight line counts as being among them if the other has its curve.
+    """
     own = {frozenset(term.factors) for term in smaller.design.terms}
     added = [term for term in larger.design.terms if frozenset(term.factors) not in own]
-    if not added or len(own) + len(added) > len(larger.design.terms) or not _is_alike(smaller, larger, order):
+    lacking = own - {frozenset(term.factors) for term in larger.design.terms}
+    curves = [term for term in added if term.is_penalised and _straightened(term) in lacking]
+    if not added or lacking != set(map(_straightened, curves)) or not _is_alike(smaller, larger, order):
         return None
-    test = joint_test(larger, added)
+    test = bend_test(larger, curves, [term for term in added if term not in curves])
     return _nested("Wald", test, larger.uncertainty.df) if test.df else None
+
+
+def _straightened(term: CodedTerm) -> frozenset[Factor] | None:
+    """None where penalised factors multiply, as such a term holds no straight line."""
+    if sum(factor.is_penalised for factor in term.factors) > 1:
+        return None
+    return frozenset(factor.straightened if factor.is_penalised else factor for factor in term.factors)
 
 
 def _is_alike(smaller: Fit, larger: Fit, order: Array) -> bool:

@@ -23,7 +23,10 @@ _ONE_ROW = (
     "A curve, or an interaction that is smoothed or shrunk, has one row: the degrees of freedom (df) that it uses, "
     "1 being a straight line's, and a test of the whole term."
 )
-_SHRUNK = "Shrunk levels are measured from the average of all possible levels, which is itself uncertain."
+_SHRUNK = (
+    "Shrunk levels are measured from the average of all possible levels, which is itself uncertain; "
+    "the effects compare them with the average of those in the data."
+)
 _SHARED = (
     Line("log_likelihood", "Log-likelihood", "How probable the data are under the model. Higher fits better."),
     Line("aic", "AIC", "Misfit plus a penalty for size. Lower is better, for the same response and rows."),
