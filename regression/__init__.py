@@ -24,6 +24,8 @@ _HOMES = {
     "vif": "analysis.diagnostics.vif",
     "diagnose": "analysis.diagnostics.diagnosis",
     "check_sentences": "present.diagnostics.findings",
+    "build": "analysis.search.builder",
+    "screen": "analysis.search.screen",
     "compare": "analysis.compare.comparison",
     "compare_knn": "analysis.compare.contest",
 }
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
     from regression.analysis.learn.solvers import newton as newton
     from regression.analysis.model.effects import marginal_effects as marginal_effects
     from regression.analysis.model.term_tests import anova as anova
+    from regression.analysis.search.builder import build as build
+    from regression.analysis.search.screen import screen as screen
     from regression.design.formula import parse_formula as parse_formula
     from regression.design.spec import ModelSpec as ModelSpec
     from regression.messages import RegressionError as RegressionError

@@ -16,7 +16,7 @@ import numpy as np
 
 from regression.design.coding import CodedTerm, as_built
 from regression.design.columns import Levels
-from regression.design.spec import Factor
+from regression.design.spec import Factor, keys_of
 from regression.design.variables import Measured
 from regression.numerics.arrays import Array
 from regression.numerics.matrix import TermBlock, Variable
@@ -127,8 +127,8 @@ def _from_middle(
 
     That is each whose term is also in the model without it.
     """
-    present, own = {frozenset(term.factors) for term in terms}, frozenset(run.term.factors)
-    factors = (factor for factor in run.term.widths if not factor.is_penalised and own - {factor} in present)
+    present, own = {frozenset(keys_of(term.factors)) for term in terms}, frozenset(keys_of(run.term.factors))
+    factors = (factor for factor in run.term.widths if not factor.is_penalised and own - {factor.key} in present)
     return [source for factor in factors for source in measured[factor.base]]
 
 

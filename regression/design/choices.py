@@ -7,6 +7,7 @@ from regression.design.columns import column_in, numbers_of
 from regression.design.spec import Factor
 from regression.design.terms.date_parts import Hour, Month, Weekday, part_codes
 from regression.design.terms.log import log_for
+from regression.numerics.arrays import Array
 from regression.reading.table import count_levels, kind_of
 
 DATE_PARTS = (Month.name, Weekday.name, Hour.name)
@@ -15,8 +16,12 @@ FEWEST_LEVELS_TO_SHRINK = 3
 
 def suitable_log(column: pd.Series) -> Factor | None:
     """log(x) for positive numbers, log(x + 1) if there are zeros too, and otherwise None. Blanks do not count."""
-    log = log_for(numbers_of(column)) if kind_of(column) == "number" else None
-    return None if log is None else log.around(Factor(str(column.name)))
+    return log_for_values(str(column.name), numbers_of(column)) if kind_of(column) == "number" else None
+
+
+def log_for_values(column: str, values: Array) -> Factor | None:
+    log = log_for(values)
+    return None if log is None else log.around(Factor(column))
 
 
 def date_part(column: str, part: str) -> Factor:

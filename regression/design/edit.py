@@ -8,13 +8,13 @@ import pandas as pd
 
 from regression.design import edits
 from regression.design.choices import suitable_log
-from regression.design.spec import ModelSpec
+from regression.design.spec import ModelSpec, Term, keys_of
 from regression.messages import row_listing
 
 MOST_ROWS_NAMED = 3
 
 EditKind = Literal[
-    "add", "remove", "power", "curve", "shrink", "log", "sqrt", "categories", "interaction", "intercept",
+    "add", "remove", "form", "power", "curve", "shrink", "log", "sqrt", "categories", "interaction", "intercept",
     "errors", "model", "firth", "exclude",
 ]  # fmt: skip
 ScaleName = Literal["log", "sqrt"]
@@ -39,6 +39,35 @@ def add_predictor(spec: ModelSpec, column: str, data: pd.DataFrame, as_categorie
     if as_categories:
         added = edits.as_categories(added, column, data)
     return Edit("add", f"Add {column}", added, (column,))
+
+
+def add_term(spec: ModelSpec, term: Term, data: pd.DataFrame) -> Edit:
+    """In place of any terms of the same inputs."""
+    keys, [factor, *others] = keys_of(term), term
+    rest = [own for own in spec.terms if set(keys_of(own)) != set(keys)]
+    if others:
+        verb = "Add" if len(rest) == len(spec.terms) else "Reshape"
+        return Edit(
+            "interaction", f"{verb} the interaction {term_words(term)}", edits.with_terms(spec, [*rest, term]), keys
+        )
+    if factor.key in spec.inputs:
+        plainly = " as it is" if factor.is_plain else ""
+        return Edit("form", f"Use {term_words(term)}{plainly}", edits.with_terms(spec, [*rest, term]), keys)
+    if factor.is_plain:
+        return add_predictor(spec, factor.column, data)
+    return Edit("add", f"Add {term_words(term)}", edits.with_input(spec, factor), keys)
+
+
+def term_words(term: Term) -> str:
+    """For the terms that a search writes."""
+    factor, *others = term
+    if others:
+        return " × ".join(keys_of(term)) + (", curved" if any(own.is_curve for own in term) else "")
+    if factor.is_curve:
+        return f"{factor.key} as a curve"
+    if factor.categorical:
+        return f"{factor.key} as {'shrunk ' if factor.shrunk else ''}categories"
+    return factor.text()
 
 
 def remove(spec: ModelSpec, columns: Sequence[str]) -> Edit:

@@ -62,7 +62,7 @@ def with_formula(spec: ModelSpec | None, formula: str, data: pd.DataFrame) -> Mo
 def with_predictors(spec: ModelSpec, columns: Sequence[str], data: pd.DataFrame) -> ModelSpec:
     """Text comes in as dummies, with the commonest level as the baseline."""
     texts = [name for name in columns if kind_of(column_in(data, name)) == "text"]
-    spec = _with_terms(spec, [*spec.terms, *((Factor(name),) for name in columns)])
+    spec = with_terms(spec, [*spec.terms, *((Factor(name),) for name in columns)])
     for name in texts:
         spec = as_categories(spec, name, data)
     return spec
@@ -70,11 +70,11 @@ def with_predictors(spec: ModelSpec, columns: Sequence[str], data: pd.DataFrame)
 
 def with_input(spec: ModelSpec, factor: Factor) -> ModelSpec:
     """As a term of its own, unless the model has that input already."""
-    return spec if factor.key in spec.inputs else _with_terms(spec, [*spec.terms, (factor,)])
+    return spec if factor.key in spec.inputs else with_terms(spec, [*spec.terms, (factor,)])
 
 
 def without_predictors(spec: ModelSpec, *columns: str) -> ModelSpec:
-    return _with_terms(spec, (term for term in spec.terms if set(columns).isdisjoint(columns_of(term))))
+    return with_terms(spec, (term for term in spec.terms if set(columns).isdisjoint(columns_of(term))))
 
 
 def with_groups(spec: ModelSpec, column: str | None) -> ModelSpec:
@@ -138,11 +138,11 @@ def with_form(spec: ModelSpec, form: Factor) -> ModelSpec:
         if all(factor.power <= form.power for factor in term if _same_form(factor, first))
     ]
     added = range(first.power + 1, form.power + 1)
-    return _with_terms(spec, [*terms, *((replace(form, power=power),) for power in added)])
+    return with_terms(spec, [*terms, *((replace(form, power=power),) for power in added)])
 
 
 def with_each_factor(spec: ModelSpec, column: str, change: Callable[[Factor], Factor]) -> ModelSpec:
-    return _with_terms(spec, (tuple(change(f) if f.key == column else f for f in term) for term in spec.terms))
+    return with_terms(spec, (tuple(change(f) if f.key == column else f for f in term) for term in spec.terms))
 
 
 def without_powers(spec: ModelSpec, column: str) -> ModelSpec:
@@ -219,18 +219,20 @@ def with_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
     factors = [forms(spec)[column].base for column in columns]
     lower = (term for size in range(1, len(factors) + 1) for term in combinations(factors, size))
     present = {frozenset(map(_rigid, term)) for term in spec.terms if any(f.is_penalised for f in term)}
-    return _with_terms(spec, [*spec.terms, *(term for term in lower if frozenset(map(_rigid, term)) not in present)])
+    return with_terms(spec, [*spec.terms, *(term for term in lower if frozenset(map(_rigid, term)) not in present)])
 
 
 def without_interaction(spec: ModelSpec, columns: Sequence[str]) -> ModelSpec:
     """Remove it, and every higher one that rests on it."""
-    return _with_terms(spec, (term for term in spec.terms if not set(columns) <= set(keys_of(term))))
+    return with_terms(spec, (term for term in spec.terms if not set(columns) <= set(keys_of(term))))
 
 
-def _with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
+def with_terms(spec: ModelSpec, terms: Iterable[Term]) -> ModelSpec:
     """Goes through the formula, so that the spec is exactly what its text would give."""
     # A predictor's squares follow it, so that toggling one never reorders the predictors.
     listed = distinct(terms)
     order = {column: place for place, column in enumerate(columns_of(f for term in listed for f in term))}
     ordered = sorted(listed, key=lambda term: (len(term), order[term[0].column] if len(term) == 1 else 0))
+    if not ordered:  # What the builder set goes with its last term.
+        spec = replace(spec, ceiling=None, search=None)
     return parse_formula(replace(spec, terms=tuple(ordered)).formula, **spec.options, search=spec.search)

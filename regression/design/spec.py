@@ -164,10 +164,10 @@ Term = tuple[Factor, ...]
 class Search:
     """How the builder came to a model, so that a test on held-out rows can search again without them."""
 
-    found: str  # The formula, before any edit.
+    among: tuple[str, ...]  # The columns that it could use.
     keep: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
     seed: int = 0
+    found: str = ""  # The formula, before any edit.
     smaller: bool = False  # The smaller model that was nearly as good was taken.
 
 

@@ -63,6 +63,13 @@ def measure_factor(factor: Factor, values: Array, rows: slice | Array, sample: s
     return tuple(_measure_part(factor, part, values, rows, sample) for part in parts)
 
 
+def curve_columns(factor: Factor, values: Array) -> tuple[Array, Array]:
+    """An automatic curve's penalised columns on the values that it learns from, as (k, n), and their shares."""
+    parts = curved_parts(factor, values, slice(None))
+    build = parts[0].build if parts else None
+    return np.empty((0, len(values))) if build is None else build(values), np.array([part.share for part in parts])
+
+
 def _measure_part(factor: Factor, part: Part, values: Array, rows: slice | Array, sample: slice | Array) -> Measured:
     raw = Variable(values, part.build, line=part.line)
     if part.share is not None:

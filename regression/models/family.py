@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 import pandas as pd
 
@@ -96,7 +96,7 @@ class Family(ABC):
 
     score: ClassVar[Score] = RMSE
     # Changes to the spec that may give a fit where some held-out rows' absence prevents one.
-    fallback: ClassVar[Mapping[str, object]] = MappingProxyType({})
+    fallback: ClassVar[Mapping[str, Any]] = MappingProxyType({})
     is_linear: ClassVar[bool] = False  # The mean is the linear predictor, so effects are the same in every row.
     estimates_spread: ClassVar[bool] = False  # The variance has a free scale, so tests are t and F.
     predicts_chances: ClassVar[bool] = False  # Means are told in percent, and rows are drawn as shares of groups.

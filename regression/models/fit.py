@@ -31,6 +31,7 @@ MOST_COLUMNS_TO_TRY = 500
 # A new case obeys a relation among redundant columns if it misses by no more than this many times their rounding.
 ROUNDINGS_ALLOWED, LEAST_ROUNDING = 10, 1e-13
 UNDETERMINED_SHARE = 1e-7  # An estimate that leans this much on such a relation has no single value.
+AFTER_A_SEARCH = "The terms were picked for suiting these rows, so their p-values and intervals are optimistic."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -184,7 +185,8 @@ class Fit(ABC):
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         redundancies = redundancy_notes(self.design, self._span)
-        return (*self.design.notes, *redundancies, *self.own_notes, *self._blindness_notes())
+        searched = [Note(AFTER_A_SEARCH, code="searched")] if self.spec.search and self.spec.terms else []
+        return (*self.design.notes, *redundancies, *self.own_notes, *self._blindness_notes(), *searched)
 
     @cached_property
     def projection(self) -> Projection:

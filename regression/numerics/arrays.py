@@ -11,7 +11,7 @@ MOST_FOR_HYPOT = 500  # Cells. Beyond them, summing squares is faster.
 LEAST_SAFE, MOST_SAFE = 1e-140, 1e140  # Lengths whose squares keep all their digits.
 
 
-def scattered(count: int, most: int) -> Array:
+def scattered(count: int, most: int, seed: int = 0) -> Array:
     """At most `most` ascending positions spread over range(count), the same on every call.
 
     Each is drawn from its own stretch: a fixed stride would see one weekday only in daily data.
@@ -19,7 +19,7 @@ def scattered(count: int, most: int) -> Array:
     if count <= most:
         return np.arange(count)
     edges = np.arange(most + 1) * count // most
-    return edges[:-1] + (np.random.default_rng(0).random(most) * np.diff(edges)).astype(np.intp)
+    return edges[:-1] + (np.random.default_rng(seed).random(most) * np.diff(edges)).astype(np.intp)
 
 
 def row_lengths(rows: Array) -> Array:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from regression.numerics.arrays import Array
 
@@ -18,7 +18,8 @@ LEAST_MISFIT = 1e-14  # As a share of the response's squared length. Any less is
 LEAST_SIGNAL, FIRST_SIGNAL, MOST_SIGNAL = 1e-7, 30.0, 1e11
 MOST_RISE, MOST_FALL = 100.0, 0.01  # Of a variance, in one step.
 MOST_STEPS, MOST_HALVINGS = 60, 8
-SETTLED = 1e-9  # The fall in the criterion that a further step promises.
+# The fall in the criterion that a further step promises. Many variances take many steps, and matter less singly.
+SETTLED, SETTLED_AMONG_MANY, MANY_GROUPS = 1e-9, 0.05, 7
 LEAST_CURVATURE = 1e-9
 
 
@@ -65,7 +66,7 @@ class Posterior:
         own, rest = self._own, self._rest = np.flatnonzero(apart), np.flatnonzero(~apart)
 
         self._alone = 1 / (diagonal[own] + added[own])
-        overlap = sums.gram[np.ix_(own, rest)]
+        overlap = sums.gram[own][:, rest]
         self._explained = overlap * self._alone[:, None]
         inner = sums.gram[np.ix_(rest, rest)] - overlap.T @ self._explained if len(own) else sums.gram.copy()
         inner.flat[:: len(rest) + 1] += added[rest]
@@ -78,6 +79,12 @@ class Posterior:
         result[rest] = self._solve_rest(right[rest] - self._explained.T @ right[own])
         result[own] = right[own] * self._alone[:, None] - self._explained @ result[rest]
         return result
+
+    def whiten(self, lines: Array) -> Array:
+        """(p, n) columns, of which none is kept apart, to ones whose squares add up to x'(X'WX + ridge)⁻¹x."""
+        return np.asarray(
+            blas.dtrmm(1.0, lapack.dtrtri(self._factor, lower=True)[0], lines.T, side=1, lower=1, trans_a=1).T
+        )
 
     @cached_property
     def coefficients(self) -> Array:
@@ -95,8 +102,10 @@ class Posterior:
         """Of X'WX + ridge, among the columns that are not kept apart."""
         if not len(self._rest):
             return np.zeros((0, 0))
-        half = lapack.dtrtri(self._factor, lower=True)[0]
-        return np.asarray(half.T @ half)
+        lower = lapack.dpotri(self._factor, lower=True)[0]
+        whole: Array = lower + lower.T
+        np.fill_diagonal(whole, lower.diagonal())
+        return whole
 
     @cached_property
     def inverse_diagonal(self) -> Array:
@@ -161,16 +170,17 @@ class Posterior:
 
 
 def choose_variances(
-    sums: Sums, penalties: Penalties, start: Array | None = None, settled: float = SETTLED
+    sums: Sums, penalties: Penalties, start: Array | None = None, most_steps: int = MOST_STEPS
 ) -> Posterior:
     """The fit at the variances that make the data likeliest."""
     lengths = _lengths(sums, penalties)
     lowest, highest = LEAST_SIGNAL / lengths, MOST_SIGNAL / lengths
     here = Posterior(sums, penalties, FIRST_SIGNAL / lengths if start is None else np.clip(start, lowest, highest))
-    if not here.is_usable or not penalties.count:
+    if not here.is_usable or not penalties.count or not most_steps:
         return here
     df = None if sums.rows is None else max(sums.rows - here.free_rank, 1)
-    for _ in range(MOST_STEPS):
+    settled = SETTLED if penalties.count < MANY_GROUPS else SETTLED_AMONG_MANY
+    for _ in range(most_steps):
         change, promised = here.step(df)
         if promised <= settled:
             break

@@ -16,7 +16,7 @@ from regression.numerics.threads import one_blas_thread
 MOST_ROUNDS = 40
 MOST_UNCORRECTED_ROUNDS = 8  # These rounds lack Firth's correction, so separated outcomes would run off in them.
 SETTLED = 1e-3  # The root mean square change in the linear predictor.
-ROUGHLY = 1e-3  # Of the criterion. Each round starts from the last one's variances, and so refines them.
+STEPS_A_ROUND = 2  # Each round starts from the last one's variances, and so refines them.
 
 
 @one_blas_thread()
@@ -54,7 +54,7 @@ def _settle(objective: Objective, penalties: Penalties) -> tuple[Array, Array]:
             coefficients = (coefficients + last) / 2
             continue
         sums = Sums(here.gram, here.gram @ coefficients + here.slope, 0.0, None, matrix.widest_category)
-        fit = choose_variances(sums, penalties, variances, ROUGHLY)
+        fit = choose_variances(sums, penalties, variances, STEPS_A_ROUND)
         ridge, variances, last, last_loss = fit.ridge, fit.variances, coefficients, here.loss
         if not fit.is_usable:
             break

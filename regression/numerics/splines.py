@@ -8,10 +8,11 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator, PPoly
 
 from regression.numerics.arrays import Array
+from regression.numerics.threads import one_blas_thread
 
 MOST_KNOTS, ROWS_PER_KNOT, FEWEST_KNOTS = 16, 2, 3
 WILD_GAP, BRIDGE = 30, np.array([1, 2, 4, 8])  # In units of the gap beside an outermost one.
-MOST_POINTS = 1_000  # Of the sorted values, on which the functions are made orthonormal.
+MOST_POINTS = 400  # Of the sorted values, on which the functions are made orthonormal.
 LEAST_SIZE = 1e-9  # Of a direction, beside the largest. Any less is rounding.
 WAVES, WAVE_KNOTS = 5, 21
 MOST_TIED_SHARE = 1 / 8  # Of the rows: no one value takes up more of the ranks.
@@ -48,6 +49,7 @@ class Sorted:
         starts = np.flatnonzero(np.diff(self.values, prepend=-1.0))
         self.distinct, self.counts = self.values[starts], np.diff(starts, append=len(ordered))
 
+    @one_blas_thread()
     def natural(self, df: int) -> Splines:
         """The span of R's ns(x, df): cubic between quantiles, and zero at the lowest value."""
         knots = _quantiles(self.values, df + 1)
@@ -57,6 +59,7 @@ class Sorted:
         mixes, _ = _orthonormal(_piecewise(pieces, knots)(self._points))
         return self._mixed(pieces, knots, mixes, np.ones(mixes.shape[1]))
 
+    @one_blas_thread()
     def bends(self) -> Splines:
         """What a natural spline adds to a straight line, smoothest first, with the shares of a penalty on curvature.
 

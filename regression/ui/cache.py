@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from regression.analysis.search.again import Searches, share_searches
 from regression.design.spec import ModelSpec
 from regression.messages import RegressionError
 from regression.models.fit import Fit
@@ -53,10 +54,11 @@ class Data(Memo):
     preparation: Preparation
     parsed: Table  # Before merges, new columns, filters and exclusions.
     table: Table
+    searches: Searches = field(default_factory=dict, repr=False)
 
-    def of_frame(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+    def of_frame(self, function: Callable[..., Result], *arguments: Hashable, **options: Any) -> Result:
         """function(table.data, *arguments), computed once."""
-        return self.get(_call_on_frame, function, self.table, *arguments)  # type: ignore[no-any-return]
+        return self.get(_call_on_frame, function, self.table, *arguments, **options)  # type: ignore[no-any-return]
 
     @property
     def title(self) -> str:
@@ -99,8 +101,8 @@ def clear() -> None:
         cached.clear()
 
 
-def _call_on_frame(function: Callable[..., Any], table: Table, *arguments: Hashable) -> Any:
-    return function(table.data, *arguments)
+def _call_on_frame(function: Callable[..., Any], table: Table, *arguments: Hashable, **options: Any) -> Any:
+    return function(table.data, *arguments, **options)
 
 
 # Keys are a digest of the bytes and the text of the settings. Streamlit does not hash arguments named with "_".
@@ -120,4 +122,6 @@ def _data(digest: str, name: str, steps: str, _source: Source, _preparation: Pre
     scope="session", max_entries=4, show_spinner="Fitting the model…", show_time=True, on_release=Memo.forget
 )
 def _analysis(digest: str, name: str, steps: str, model: str, _data: Data, _spec: ModelSpec) -> Analysis:
-    return Analysis(_data, fit_model(_spec, _data.table.data))
+    fit = fit_model(_spec, _data.table.data)
+    share_searches(fit, _data.searches)
+    return Analysis(_data, fit)

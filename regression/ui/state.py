@@ -41,6 +41,7 @@ class Tab:
     page: str = "data"
     next_page: str | None = None
     typo: Typo | None = None
+    building: str | None = None  # The step at which a search for a model was asked for.
 
     def shelve(self) -> None:
         if self.step.work != Work():

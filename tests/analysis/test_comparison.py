@@ -99,9 +99,9 @@ def test_refusals():
 @pytest.mark.parametrize(
     ("truth", "label"),
     [
-        (lambda data: data.x**2, "Add the square of x"),
+        (lambda data: data.x**2, "Use x as a curve"),
         (lambda data: 2 * data.x * data.z, "Add the interaction x × z"),
-        (lambda data: 3 * (data["count"] % 2), "Treat count as categories"),
+        (lambda data: 3 * (data["count"] % 2), "Use count as shrunk categories"),
         (lambda data: 3 * (data.h == "low"), "Add h"),
     ],
 )

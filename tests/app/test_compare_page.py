@@ -10,7 +10,7 @@ from tests.benchmarks.contest_calibration import simulate
 from tests.data import A, close, sample
 from tests.wording import verdict_text
 
-TABS = ("KNN curve", "Predicted against actual", "Each K", "My models", "Suggest terms")
+TABS = ("KNN curve", "Predicted against actual", "Each K", "My models")
 DATA = sample(n=150)[["x", "z", "g", "y", "event"]].round(6)
 DATED = DATA.assign(day=pd.date_range("2020-01-01", periods=150))
 
@@ -60,11 +60,11 @@ def test_drift_by_a_day_number_starts_on_later_rows_and_can_be_switched():
     assert "misses drift" not in shown
 
 
-def test_pin_apply_a_suggestion_compare_and_go_back():
+def test_pin_change_compare_and_go_back():
     app = open_tab(start(DATA[["x", "z", "y"]], "compare", model="y ~ x"), "My models")
     click(app, "Pin this model", "My models")
-    assert "optimistic" in text(open_tab(app, "Suggest terms"))
-    click(app, "Add z", "My models")
+    set_plan(app, spec=rg.parse_formula("y ~ x + z"))
+    open_tab(app, "My models")
     assert "Current has the lowest held-out error" in text(app)
     assert "Model 1 Current F 1" in text(app)
     click(app, "Go back to this", "My models")

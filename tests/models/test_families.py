@@ -169,7 +169,7 @@ def test_a_missing_curve_is_found_named_and_mended(model):
     checks = rg.diagnose(fit)
     assert f"The relation of {fit.wording.linear_scale} to z curves" in rg.check_sentences(fit, checks)["linearity"]
     assert "z^2" in advise(fit, checks, "linearity").trials[0].remedy.spec.formula
-    assert suggest(fit).best[0].change.label == "Add the square of z"
+    assert suggest(fit).best[0].change.label == "Use z as a curve"
 
 
 def test_the_contest_scores_by_the_family(model):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regression.analysis.compare.folds import Split, Time, shared_positions
-from regression.analysis.compare.held_out import actual_at, errors_on, sample_size
+from regression.analysis.compare.held_out import actual_at, errors_on, held_out_fairly, sample_size
 from regression.analysis.compare.nesting import nested_test
 from regression.analysis.compare.related import split_related_rows
 from regression.design.registry import MODELS, model_names
@@ -43,7 +43,7 @@ def compare(fits: Iterable[Fit] | Mapping[str, Fit], folds: int = 5, seed: int =
     named, notes = _on_shared_rows(given, positions)
     split = split_related_rows(list(given.values()), positions, folds, seed, time, sample_size(designs))
     statistics = _statistics(named, notes)
-    statistics.loc["held_out_error"] = errors_on(list(given.values()), positions, split)
+    statistics.loc["held_out_error"] = errors_on(list(given.values()), positions, split, held_out_fairly)
     if statistics.loc["held_out_error"].isna().any():
         notes.append(Note("A model has no held-out error if it cannot be fitted once some rows are held out."))
 

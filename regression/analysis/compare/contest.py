@@ -1,17 +1,21 @@
 """KNN at every K, the regression and the plain mean, scored on the same held-out rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from regression.analysis.compare.folds import Split, Time, shared_positions
-from regression.analysis.compare.held_out import HeldOut, actual_at, held_out, mean_at, weights_at
+from regression.analysis.compare.held_out import HeldOut, actual_at, held_out_fairly, mean_at, weights_at
 from regression.analysis.compare.related import split_related_rows
 from regression.analysis.compare.scores import Gap, gap, score_table, squared_errors
+from regression.design import edits
+from regression.design.design import Design, build_design
+from regression.design.spec import Factor, ModelSpec
 from regression.messages import Note, RegressionError, counted
 from regression.models.family import Score
 from regression.models.fit import Fit, require_regression
@@ -21,6 +25,7 @@ from regression.numerics.arrays import Array
 MOST_ROWS = 100_000
 MOST_PREDICTIONS = 50_000_000
 TIED_ERRORS = 1e-12  # As a share of the least. Among Ks that tie, the smallest wins.
+SHARE_OF_SEARCHING = 0.7  # Of the wait, for a built model.
 METHODS = ("regression", "knn", "mean")
 
 
@@ -121,10 +126,15 @@ def compare_knn(
         limit = MOST_PREDICTIONS // len(tested)
         raise RegressionError(f"With {len(tested):,} rows to test, max_k can be at most {limit:,}; it is {max_k:,}.")
 
-    regression, parts = held_out(fit, positions[0], split), []
-    for fold in split.folds:
-        parts.append(KnnFit(design, most_k, standardize, fold.train).predict_rows(fold.test))
-        progress(len(parts) / len(split.folds))
+    searching = SHARE_OF_SEARCHING if fit.spec.search else 0.0
+    regression, parts = held_out_fairly(fit, positions[0], split, lambda share: progress(share * searching)), []
+    for fold, found in zip_longest(split.folds, regression.found):
+        own = design if found is None else _with_inputs_of(found, design)
+        if own.spec.terms:
+            parts.append(KnnFit(own, most_k, standardize, fold.train).predict_rows(fold.test))
+        else:
+            parts.append(np.full((len(fold.test), most_k), mean_at(design, fold.train)))
+        progress(searching + (1 - searching) * len(parts) / len(split.folds))
     by_k, actual, weights = np.concatenate(parts), actual_at(design, tested), weights_at(design, tested)
     sizes = [len(part) for part in parts]
     best, chosen = _choose_k(by_k, actual, weights, sizes)
@@ -132,6 +142,15 @@ def compare_knn(
     by_method = np.column_stack([regression.predictions, by_k[np.arange(len(by_k)), np.repeat(chosen, sizes)], means])
     notes = (*split.notes, *_contest_notes(fit, regression))
     return Contest(fit, split, standardize, actual, weights, by_k, by_method, best + 1, notes)
+
+
+def _with_inputs_of(found: ModelSpec, design: Design) -> Design:
+    """KNN gets the columns that the fold's own search chose, or it would be the only one to have seen the answers."""
+    forms = (form if form.categorical else Factor(form.column) for form in edits.forms(found).values())
+    plain = replace(
+        found, response=Factor(found.response.column), terms=tuple((form,) for form in forms), blanks="fill"
+    )
+    return build_design(plain, design.frame(None, plain.columns))
 
 
 def _choose_k(by_k: Array, actual: Array, weights: Array, sizes: list[int]) -> tuple[int, Array]:
@@ -151,6 +170,8 @@ def _choose_k(by_k: Array, actual: Array, weights: Array, sizes: list[int]) -> t
 
 def _contest_notes(fit: Fit, regression: HeldOut) -> list[Note]:
     spec, texts = fit.spec, []
+    if regression.found:
+        texts.append("The model was built by a search, so the search was run again without each fold's rows.")
     if regression.simplified:
         texts.append(
             f"For {counted(regression.simplified, 'held-out row')} with a level or combination that training lacked, "

@@ -100,7 +100,7 @@ def _settings(before: Plan, old: pd.DataFrame, after: Plan, new: pd.DataFrame) -
     if before.spec is None or after.spec is None:
         return usual
     if before.spec.response.column != after.spec.response.column:
-        settings = replace(settings, cutoff=usual.cutoff, ruled_out=(), allowed=())
+        settings = replace(settings, cutoff=usual.cutoff, ruled_out=(), allowed=(), kept_in=())
     if (before.spec.model, before.spec.event) != (after.spec.model, after.spec.event):
         settings = replace(settings, cutoff=usual.cutoff)
     # A choice of random folds must not survive a date's entry into the model.

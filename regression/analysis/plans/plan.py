@@ -50,6 +50,7 @@ class Settings:
     ruled_out: tuple[str, ...] = ()  # Of the search, beside the columns that would give the response away.
     allowed: tuple[str, ...] = ()  # Those of the latter that may be tried all the same.
     case: tuple[tuple[str, float | str], ...] = ()  # Typed under "What if": a number, a date in days, or a level.
+    kept_in: tuple[str, ...] = ()  # Of a built model.
 
     def __post_init__(self) -> None:
         if not 0 <= self.cutoff <= 1:

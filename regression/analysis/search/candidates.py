@@ -1,118 +1,85 @@
-"""The single changes to a model that keep its hierarchy, most promising first within each kind."""
+"""One step of the search from the user's own model: the single changes that the data support best."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
-from functools import partial
-from itertools import combinations
+from collections.abc import Collection
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
+from regression.analysis.search.ground import Ground, columns_to_try, prepare_ground
+from regression.analysis.search.inputs import Input, Option, pair_of
+from regression.analysis.search.pairs import inputs_to_pair, promising_pairs
+from regression.analysis.search.rounds import PAIRS_A_ROUND, likeliest, selection_among
+from regression.analysis.search.terms import term_of
+from regression.analysis.search.working import Model, try_model
 from regression.design import edit, edits
-from regression.design.columns import codes_of, numbers_of
 from regression.design.edit import Edit
-from regression.design.spec import ModelSpec
+from regression.design.spec import Factor, ModelSpec, Search, keys_of
 from regression.models.fit import Fit
-from regression.numerics.arrays import Array, root_mean_square
-from regression.reading.hints import is_copy, is_identifier
-from regression.reading.table import kind_of
+from regression.numerics.selection import Block, Choice
+from regression.numerics.threads import one_blas_thread
 
-MOST_LEVELS = 100  # Of a text column worth adding.
-MOST_VALUES = 31  # Of a number worth trying as categories.
-FEWEST_ROWS_PER_VALUE = 3
-BINS, BINS_IN_PAIRS = 8, 3  # For a number alone, and in an interaction.
-MOST_CELLS = BINS_IN_PAIRS * MOST_LEVELS
+LEAST_GAIN = -1.0  # In log likelihood. Held-out rows have the last word, so a near miss is worth a trial.
+FIRST_VARIANCE = 0.1
 
 
-@dataclass(frozen=True)
-class _Lead:
-    """A change that is not yet written out, since a wide table has thousands."""
+@one_blas_thread()
+def candidates(spec: ModelSpec, fit: Fit, data: pd.DataFrame, ruled_out: Collection[str]) -> list[Edit]:
+    """Best first. `fit` is `spec` fitted to all the rows of `data`."""
+    among = columns_to_try(spec, data, (), [name for name in ruled_out if name not in spec.predictors])
+    ground = prepare_ground(fit.spec, data, Search(among), trusted=spec.predictors)
+    problem = replace(ground.problem, y=fit.design.y[ground.positions])
+    trial = try_model(problem, _nearest_model(fit, ground), fit.linear(fit.design.matrix.subset(ground.positions)))
+    model, trusted = trial.model, replace(trial.discounting_wild_rows(problem, trial.linear), explained=trial.linear)
+    sides = {own: side for own, side in inputs_to_pair((), model).items() if own.factor.column not in ruled_out}
+    present = {frozenset(group) for group in edits.interactions(spec)}
+    pairs = promising_pairs(trusted, sides, trial.linear, present, PAIRS_A_ROUND)
+    offered = [*likeliest(ground, trusted, trial.linear), *pairs]
+    selection = selection_among(ground, trusted, model, offered, trial.linear)
 
-    promise: float
-    write: Callable[[ModelSpec], Edit]
-
-
-def candidates(
-    spec: ModelSpec, fit: Fit, data: pd.DataFrame, ruled_out: Collection[str], most_of_a_kind: int
-) -> tuple[list[Edit], int]:
-    """The changes to try, and how many more there were. `fit` is `spec` fitted to all the rows of `data`."""
-    free = [key for key, form in edits.forms(spec).items() if form.column not in ruled_out]
-    taken = {spec.response.column, spec.weights, spec.cluster, *spec.predictors, *ruled_out}
-    unused = [name for name in data.columns if name not in taken]
-    residuals = fit.residuals / (root_mean_square(fit.residuals) or 1.0)
-    kinds = (
-        _additions(fit, residuals, data, unused),
-        _shapes(fit, residuals, data, free),
-        _interactions(fit, residuals, free),
-        _removals(fit),
-    )
-    ranked = [sorted(leads, key=lambda lead: -lead.promise) for leads in kinds]
-    changes = [lead.write(spec) for leads in ranked for lead in leads[:most_of_a_kind]]
-    return changes, sum(map(len, ranked)) - len(changes)
-
-
-def _additions(fit: Fit, residuals: Array, data: pd.DataFrame, names: list[str]) -> Iterator[_Lead]:
-    for name in names:
-        column = data[name]
-        if is_identifier(column) or is_copy(column, data[fit.spec.response.column]):
-            continue
-        is_text = kind_of(column) == "text"
-        if 1 < column.nunique() <= (MOST_LEVELS if is_text else np.inf):
-            groups = codes_of(column)[0].astype(int) + 1 if is_text else _bins(numbers_of(column))
-            yield _Lead(_pattern(residuals, groups), partial(edit.add_predictor, column=name, data=data))
+    found = []
+    for option in dict.fromkeys([*model, *offered]):
+        gain, choice = selection.best_move(option)
+        is_new_form = choice is not None and (option not in model or choice.block is not model[option].block)
+        is_barred = isinstance(option, Input) and option.factor.column in ruled_out
+        if option not in model and not spec.fills_blanks and _has_blanks(option, ground):
+            # The search fills the blanks, which can hide what the column would do on the other rows.
+            gain, choice, is_new_form = max(gain, 0.0), choice or Choice(option.blocks[0], FIRST_VARIANCE), True
+        if choice is None and option in model and _can_be_removed(spec, option):
+            found.append((gain, edit.remove(spec, option.keys)))
+        elif choice is not None and is_new_form and gain > LEAST_GAIN and not is_barred:
+            found.append((gain, edit.add_term(spec, term_of(option, choice, ground, trial.roots), data)))
+    return [change for _, change in sorted(found, key=lambda pair: -pair[0])]
 
 
-def _shapes(fit: Fit, residuals: Array, data: pd.DataFrame, names: list[str]) -> Iterator[_Lead]:
-    forms = edits.forms(fit.spec)
-    for name in (name for name in names if name not in fit.design.levels):
-        values = fit.design.numbers[name]
-        count, promise = len(np.unique(values)), _pattern(residuals, _bins(values))
-        if count > 2 and forms[name].can_be_squared:
-            yield _Lead(promise, partial(edit.add_powers, column=name))
-        if 2 < count <= min(MOST_VALUES, len(values) // FEWEST_ROWS_PER_VALUE) and fit.design.kinds[name] == "number":
-            yield _Lead(promise, partial(edit.treat_as_categories, column=name, data=data))
+def _nearest_model(fit: Fit, ground: Ground) -> Model:
+    """The search's forms that are most like the model's. A power counts as a curve."""
+    inputs, model = {own.factor.key: own for own in ground.inputs}, dict[Option, Choice]()
+    terms = [term.factors for term in fit.design.terms if term.factors and not term.marks_blanks]
+    for factor in (factor for term in terms for factor in term if factor.key in inputs):
+        if (own := inputs[factor.key]) not in model or (factor.is_power and (factor,) in terms):
+            model[own] = Choice(_nearest_block(own, factor), FIRST_VARIANCE)
+    sides = inputs_to_pair((), model, len(model))
+    for keys, term in {frozenset(keys_of(term)): term for term in terms}.items():
+        parents = [own for own in sides if own.factor.key in keys]
+        if len(keys) == len(parents) == 2 and (pair := pair_of(parents[0], parents[1], sides)):
+            is_curved = any(factor.is_curve for factor in term)
+            model[pair] = Choice(pair.blocks[-1 if is_curved else 0], FIRST_VARIANCE)
+    return model
 
 
-def _interactions(fit: Fit, residuals: Array, names: list[str]) -> Iterator[_Lead]:
-    design, present = fit.design, edits.interactions(fit.spec)
-    groups = {
-        name: design.codes(name) if name in design.levels else _bins(design.numbers[name], BINS_IN_PAIRS)
-        for name in names
-    }
-    for pair in combinations(names, 2):
-        first, second = (groups[name].astype(int, copy=False) for name in pair)
-        width = second.max() + 1
-        if pair not in present and (first.max() + 1) * width <= MOST_CELLS:
-            yield _Lead(_pattern(residuals, first * width + second), partial(edit.add_interaction, columns=pair))
+def _nearest_block(own: Input, factor: Factor) -> Block:
+    def likeness(block: Block) -> tuple[bool, ...]:
+        [form] = own.terms[block]
+        bends = factor.is_curve or factor.is_power or factor.categorical
+        return form.categorical == factor.categorical, form.is_curve == bends, form.scale == factor.scale
+
+    return max(own.blocks, key=likeness)
 
 
-def _removals(fit: Fit) -> Iterator[_Lead]:
-    """Only what nothing else rests on: a highest power, a highest interaction, or a predictor with neither."""
-    groups, forms = edits.interactions(fit.spec), edits.forms(fit.spec)
-    statistics = fit.coefficients.statistic.abs().fillna(0).to_numpy()
-    evidence = {
-        frozenset(factor.key for factor in term.factors): statistics[term.columns].max(initial=0)
-        for term in fit.design.terms
-        if not term.marks_blanks
-    }
-    for columns in (*((name,) for name in forms), *groups):
-        promise = -evidence.get(frozenset(columns), 0.0)
-        is_rested_on = any(set(columns) < set(group) for group in groups)
-        if len(columns) == 1 and forms[columns[0]].is_power:
-            yield _Lead(promise, partial(edit.remove_highest_power, column=columns[0]))
-        elif not is_rested_on and (len(forms) > 1 or fit.spec.intercept):
-            yield _Lead(promise, partial(edit.remove, columns=columns))
+def _has_blanks(option: Option, ground: Ground) -> bool:
+    return isinstance(option, Input) and bool(ground.frame[option.factor.column].isna().any())
 
 
-def _bins(values: Array, count: int = BINS) -> Array:
-    finite = values[np.isfinite(values)]
-    edges = np.quantile(finite, np.arange(1, count) / count) if len(finite) else finite
-    # Both sides, so that a value which fills a whole bin, such as the 0 of a 0/1 column, is set apart.
-    return np.unique(np.searchsorted(edges, values) + np.searchsorted(edges, values, "right"), return_inverse=True)[1]
-
-
-def _pattern(residuals: Array, groups: Array) -> float:
-    """How much more of the standardised residuals the groups' means explain than chance would, in standard errors."""
-    counts, sums = np.bincount(groups), np.bincount(groups, residuals)
-    filled = np.count_nonzero(counts)
-    return float((np.sum(sums**2 / np.maximum(counts, 1)) - filled) / np.sqrt(2 * filled))
+def _can_be_removed(spec: ModelSpec, option: Option) -> bool:
+    is_rested_on = any(set(option.keys) < set(group) for group in edits.interactions(spec))
+    return not is_rested_on and (spec.intercept or len(spec.inputs) > 1)

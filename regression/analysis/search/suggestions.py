@@ -1,9 +1,10 @@
-"""Single additions and removals, ranked by held-out error."""
+"""The search's best single changes to a model, ranked by held-out error."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from regression.analysis.compare.folds import Split, Time, default_time, shared_positions, split_rows
 from regression.analysis.compare.held_out import ROWS_PER_COEFFICIENT, actual_at, held_out, trained_on, weights_at
@@ -17,13 +18,11 @@ from regression.models.fitting import fit_model
 from regression.numerics.arrays import Array, scattered
 
 SAMPLE_ROWS = 10_000
-MOST_SHOWN = 8
+MOST_TRIED, MOST_TRIED_IF_WIDE, WIDE_MODEL = 8, 4, 150  # The last is in coefficients.
 FOLDS = 5
 SHARP_MOVE = 0.5  # As a share of the effect.
 MOVE_STANDARD_ERRORS = 2
 CLEAR_EFFECT_P = 0.05
-WIDE_MODEL = 100  # Coefficients.
-MOST_OF_A_KIND, MOST_OF_A_KIND_IF_WIDE = 30, 8
 ROUNDING = 1e-9
 
 
@@ -47,7 +46,6 @@ class Suggestion:
 @dataclass(frozen=True)
 class Suggestions:
     best: tuple[Suggestion, ...]  # Only changes that lower the error.
-    tried: int
     notes: tuple[Note, ...]
 
 
@@ -65,8 +63,8 @@ def suggest(
     sampled = trained_on(fit, rows).spec
     options = {name: getattr(sampled, name) for name in ("baselines", "event", "firth")}
     base = fit_model(replace(fit.spec, **options), data)
-    most = MOST_OF_A_KIND if design.matrix.p <= WIDE_MODEL else MOST_OF_A_KIND_IF_WIDE
-    changes, untried = candidates(fit.spec, base, data, ruled_out, most)
+    changes = candidates(fit.spec, base, data, ruled_out)
+    changes = changes[: MOST_TRIED if design.matrix.p <= WIDE_MODEL else MOST_TRIED_IF_WIDE]
     judge = _Judge(base, (default_time(design) or False) if time is None else time)
     found, failed = [], 0
     for done, change in enumerate(changes):
@@ -81,18 +79,17 @@ def suggest(
         is_smaller = trial.design.matrix.p < base.design.matrix.p
         if own.ratio < (1 + ROUNDING if is_smaller else 1 - ROUNDING):
             found.append((own, change, trial))
+    effects = marginal_effects(base)
     best = tuple(
-        Suggestion(change, own, 1 - trial.design.n / base.design.n, _moves(base, trial, change))
-        for own, change, trial in sorted(found, key=lambda item: item[0].ratio)[:MOST_SHOWN]
+        Suggestion(change, own, 1 - trial.design.n / base.design.n, _moves(effects, trial, change))
+        for own, change, trial in sorted(found, key=lambda item: item[0].ratio)
     )
     notes = []
     if len(rows) < design.n:
         notes.append(Note(f"The search used {len(rows):,} of the {design.n:,} rows."))
-    if untried:
-        notes.append(Note(f"It skipped {counted(untried, 'less promising change')}."))
     if failed:
         notes.append(Note(f"{counted(failed, 'change')} could not be fitted."))
-    return Suggestions(best, len(changes), tuple(notes))
+    return Suggestions(best, tuple(notes))
 
 
 class _Judge:
@@ -118,9 +115,9 @@ def _losses(fit: Fit, positions: Array, split: Split) -> Array:
     return np.asarray(squares[:, 0] * weights_at(fit.design, tested))
 
 
-def _moves(base: Fit, trial: Fit, change: Edit) -> tuple[Move, ...]:
+def _moves(effects: pd.DataFrame, trial: Fit, change: Edit) -> tuple[Move, ...]:
     """Other predictors' average effects that move by half or more, and by more than their own uncertainty."""
-    before, after = marginal_effects(base).align(marginal_effects(trial), join="inner", axis=0)
+    before, after = effects.align(marginal_effects(trial), join="inner", axis=0)
     shift = (after.estimate - before.estimate).abs()
     is_sharp = (shift >= SHARP_MOVE * before.estimate.abs()) & (shift > MOVE_STANDARD_ERRORS * before.std_error)
     is_sharp &= np.minimum(before.p_value, after.p_value) < CLEAR_EFFECT_P

@@ -36,10 +36,12 @@ def build_report(
     checks: Checks,
     contest: Sequence[Block],
     other_models: Sequence[Block],
+    search: Sequence[Block] = (),
 ) -> Report:
     spec = fit.spec
     sections: dict[str, list[Block]] = {
         "What the model says": _findings(fit, checks, table, preparation),
+        "How the model was found": [*search],
         "The numbers": [make(fit) for make in _TABLES],
         "Can it be trusted?": _checks(fit, checks),
         "Would a flexible method (KNN) predict better?": [*contest],
@@ -48,7 +50,7 @@ def build_report(
         "How the data was prepared": [
             Bullets(tuple(provenance.reading_choices(file_name, table, preparation))),
             tables.rows_table(fit, table.rows_read),
-            Bullets(tuple(note.text for note in fit.notes if not note.warning)),
+            Bullets(tuple(note.text for note in fit.notes if not note.warning and note.code != "searched")),
         ],
     }
     title = f"How {spec.response.column} goes with {listing(spec.predictors, 3)}"

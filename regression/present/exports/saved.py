@@ -106,7 +106,8 @@ def _preparation(entry: JsonObject) -> Preparation:
 def _spec(entry: JsonObject) -> ModelSpec:
     options = dict(entry)
     if "search" in options:
-        options["search"] = Search(**_frozen_values(options["search"]))
+        options["search"] = _checked(Search(**_frozen_values(options["search"])))
+        parse_formula(options["search"].found)
     return _checked(parse_formula(options.pop("formula"), None, **options))
 
 

@@ -7,13 +7,15 @@ import streamlit as st
 from regression.analysis.compare.contest import Contest
 from regression.analysis.model.curves import MOST_POINTS
 from regression.analysis.model.typical import typical_values
+from regression.analysis.search.again import is_as_built
 from regression.messages import RegressionError
 from regression.present.compare import answer as parts
 from regression.present.compare import findings, plots
 from regression.ui import blocks, bound, editing, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.compare import pins, running, suggestions
+from regression.ui.compare import pins, running
 from regression.ui.model.answer import choose_along
+from regression.ui.search.building import build_button
 
 
 def show(analysis: Analysis) -> None:
@@ -34,7 +36,6 @@ def show(analysis: Analysis) -> None:
                 "Each K": lambda: widgets.table(findings.curve_table(result)),
             }
     views["My models"] = lambda: pins.show(analysis, time)
-    views["Suggest terms"] = lambda: suggestions.show(analysis, time)
     widgets.tabs(views, "compare")
 
 
@@ -65,6 +66,9 @@ def _answer(analysis: Analysis, result: Contest) -> None:
     words, picture = st.columns(2, gap="medium")
     with words:
         blocks.draw(parts.verdict(result, running.times_of(analysis).usual), "verdict")
+        if result.verdict == "knn" and not is_as_built(analysis.fit.spec):
+            text.prose("KNN has found a shape that your model lacks. The builder can look for it.")
+            build_button(type="primary")
     with picture:
         blocks.draw([parts.error_picture(result)], "error by k")
 

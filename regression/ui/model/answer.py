@@ -1,6 +1,7 @@
 """The Model page's answer: the equation, the sentences and the main plot."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from regression.analysis.model.curves import default_grouping
 from regression.analysis.model.importance import by_evidence
@@ -16,7 +17,8 @@ FIRST_SENTENCES = 7
 ONE_LINE = ""
 
 
-def answer(analysis: Analysis) -> None:
+def answer(analysis: Analysis) -> DeltaGenerator:
+    """Returns a place under the sentences, for what takes longer to find out."""
     fit = analysis.fit
     typical = analysis.get(typical_values, fit)
     with st.container():
@@ -28,12 +30,14 @@ def answer(analysis: Analysis) -> None:
         blocks.draw([*parts.sentences(told), parts.summary(fit, analysis.data.table.rows_read)], "findings")
         if len(told) < len(typical.case):
             text.caption("The other predictors are under Effects, below.")
+        later = st.container()
     with picture:
         _main_plot(analysis, typical)
     # Filled last, so that the plot does not wait for the checks.
     if fit.spec.terms:
         with problems:
             alerts.problems(analysis)
+    return later
 
 
 def choose_along(analysis: Analysis, typical: Typical, key: str) -> str:

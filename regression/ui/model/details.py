@@ -13,14 +13,17 @@ from regression.present.model.fit_plot import surface_plot
 from regression.present.words import case_text
 from regression.ui import blocks, bound, editing, state, text, widgets
 from regression.ui.cache import Analysis
+from regression.ui.search import building, suggestions
 
 
 def details(analysis: Analysis) -> None:
     fit = analysis.fit
     tabs = {
+        **({"How it was built": building.show_account} if fit.spec.search and fit.spec.terms else {}),
         "Coefficients": _coefficients,
         "Effects": _effects,
         "What matters most": _importance,
+        **({"Suggest terms": suggestions.show} if fit.spec.terms else {}),
         "Fit statistics": lambda _: widgets.table(tables.statistics_table(fit)),
         "Term tests": lambda _: widgets.table(analysis.get(tables.term_table, fit)),
         **({"Classification": _classification} if fit.family.has_cutoff else {}),

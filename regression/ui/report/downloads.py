@@ -21,6 +21,7 @@ from regression.ui.cache import Analysis
 from regression.ui.compare.pins import lineup_of
 from regression.ui.compare.running import Options, chosen_options, contest, times_of
 from regression.ui.data import picker
+from regression.ui.search import building
 from regression.ui.shell import needs
 
 SLOW_WORKBOOK_CELLS = 1_000_000
@@ -92,5 +93,5 @@ def _report(analysis: Analysis, pins: tuple[Pin, ...], options: Options) -> Repo
             *(block for own in lineup.contenders for block in answer.contender(own)),
             *answer.lineup_tables(lineup),
         ]
-    checks = analysis.get(diagnose, fit)
-    return build_report(data.source.name, data.table, data.preparation, fit, checks, verdict, others)
+    checks, built = analysis.get(diagnose, fit), building.report_blocks(analysis, options)
+    return build_report(data.source.name, data.table, data.preparation, fit, checks, verdict, others, built)

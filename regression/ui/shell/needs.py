@@ -41,8 +41,8 @@ def analysis(predictors: bool = True) -> Analysis:
     with st.container():
         warnings = current.get(data_warnings, current.table, current.preparation, spec.columns, spec.predictors)
         blocks.draw(warnings, "doubt")
-        if not spec.terms:
-            advice = f"In the sidebar, choose what might explain {spec.response.column}."
+        if predictors and not spec.terms:
+            advice = f"Choose what might explain {spec.response.column} in the sidebar, or on the Model page."
             text.alert(f"There is no predictor yet. {advice}", "info")
     if predictors and not spec.terms:
         raise NotReadyError

@@ -47,6 +47,10 @@ def sidebar() -> None:
             if spec.ceiling is not None:
                 _ceiling(spec.ceiling)
             _predictors(data, spec)
+            if not spec.terms and state.tab().page != "model":
+                widgets.button(
+                    "Not sure? See what matters", state.go_to, "model", type="tertiary", icon=":material/search:"
+                )
             blanks_choice(data, spec)
             predictor_forms(data, spec)
             _interactions(spec)

@@ -1,0 +1,67 @@
+"""A built model's account, in the parts that the page and the report both show."""
+
+import numpy as np
+import pandas as pd
+
+from regression.analysis.search.account import Account, FairError
+from regression.analysis.search.again import is_as_built
+from regression.design.edit import term_words
+from regression.design.spec import ModelSpec
+from regression.messages import counted
+from regression.models.fit import AFTER_A_SEARCH, Fit
+from regression.present import words
+from regression.present.blocks import Block, Text, alerts
+from regression.present.tables import ResultTable
+
+NOTHING_FOUND = "The search found nothing that predicts {response} better than chance would."
+OUTDATED = "The data have changed since this model was built. Build it again to see what the search finds now."
+
+
+def fair_error_text(fit: Fit, fair: FairError) -> Text:
+    split, score = fair.split, fit.family.score
+    rows = f"later rows (by {split.time})" if split.time else f"groups of {split.cluster}" if split.cluster else "rows"
+    error, plain = words.number(fair.error), words.number(fair.plain_error)
+    if fit.family.predicts_chances:
+        result = f"its {score.name} is {error}, against {plain} for the overall share (lower is better)"
+    else:
+        result = f"it typically misses by {error} ({score.name}), against {plain} for the plain average"
+    origin = "was built by a search" if is_as_built(fit.spec) else "began with a search"
+    return Text(f"This model {origin}. On {rows} that the search never saw, {result}. {AFTER_A_SEARCH}")
+
+
+def account_blocks(fit: Fit, account: Account) -> list[Block]:
+    if not account.tells_of(fit.spec):
+        return [Text(OUTDATED)]
+    told = [note.text for note in account.notes if not note.warning]
+    if account.rows_searched < fit.design.n:
+        told.append(f"The search used {account.rows_searched:,} of the {fit.design.n:,} rows, and the fit uses all.")
+    if not is_as_built(fit.spec):
+        told.append("You have changed the model since.")
+    return [*map(Text, told), steps_table(account)]
+
+
+def queries(account: Account, spec: ModelSpec) -> list[Block]:
+    return alerts(note for note in account.notes if set(note.columns) <= set(spec.predictors))
+
+
+def smaller_text(account: Account) -> str:
+    assert account.smaller is not None
+    count = len(account.smaller.terms)
+    smaller, whole = (_share(account.gains[place].explained) for place in (count - 1, -1))
+    return f"With {counted(count, 'term')} it explains {smaller}, against {whole} with all {len(account.gains)}."
+
+
+def steps_table(account: Account) -> ResultTable:
+    explained = np.array([gain.explained for gain in account.gains])
+    columns = {
+        "Step": [term_words(gain.term) for gain in account.gains],
+        "Gain": np.diff(explained, prepend=0.0),
+        "Explained so far": explained,
+    }
+    formats = dict.fromkeys(("Gain", "Explained so far"), _share)
+    caption = "The share of the variation explained, with each row predicted from the others. The search saw them all."
+    return ResultTable("What each step gained", pd.DataFrame(columns), formats, caption)
+
+
+def _share(share: float) -> str:
+    return f"{share:.1%}".replace("-", "−")

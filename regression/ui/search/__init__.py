@@ -1,0 +1,1 @@
+"""Finding a model: what matters, the builder and its suggestions."""
