@@ -14,7 +14,7 @@ from regression.present.compare import findings, plots
 from regression.ui import blocks, bound, editing, text, widgets
 from regression.ui.cache import Analysis
 from regression.ui.compare import pins, running
-from regression.ui.model.answer import choose_along
+from regression.ui.model.main_plot import choose_along
 from regression.ui.search.building import build_button
 
 

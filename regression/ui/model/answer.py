@@ -3,18 +3,15 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from regression.analysis.model.curves import default_grouping
-from regression.analysis.model.importance import by_evidence
-from regression.analysis.model.typical import Typical, typical_values
+from regression.analysis.model.typical import typical_values
 from regression.present.model import answer as parts
 from regression.present.model.findings import Finding, findings
-from regression.present.model.fit_plot import response_plot
-from regression.ui import blocks, text, widgets
+from regression.ui import blocks, text
 from regression.ui.cache import Analysis
 from regression.ui.diagnostics import alerts
+from regression.ui.model.main_plot import main_plot
 
 FIRST_SENTENCES = 7
-ONE_LINE = ""
 
 
 def answer(analysis: Analysis) -> DeltaGenerator:
@@ -32,7 +29,7 @@ def answer(analysis: Analysis) -> DeltaGenerator:
             text.caption("The other predictors are under Effects, below.")
         later = st.container()
     with picture:
-        _main_plot(analysis, typical)
+        main_plot(analysis, typical)
     # Filled last, so that the plot does not wait for the checks.
     if fit.spec.terms:
         with problems:
@@ -40,30 +37,8 @@ def answer(analysis: Analysis) -> DeltaGenerator:
     return later
 
 
-def choose_along(analysis: Analysis, typical: Typical, key: str) -> str:
-    """Which predictor is on the horizontal axis: at first the clearest numeric one."""
-    names = sorted(analysis.get(by_evidence, typical.fit), key=lambda name: name not in typical.spreads)
-    if len(names) == 1:
-        return names[0]
-    return st.selectbox("Along", list(typical.case), list(typical.case).index(names[0]), key=f"{key} {names[0]}")
-
-
 def _first_findings(told: list[Finding]) -> list[Finding]:
     """As many as fit beside the plot."""
     while len(told) > 1 and sum(1 + len(finding.details) for finding in told) > FIRST_SENTENCES:
         told = told[:-1]
     return told
-
-
-def _main_plot(analysis: Analysis, typical: Typical) -> None:
-    if not typical.case:
-        widgets.chart(response_plot(typical), "fit")
-        return
-    with st.container(horizontal=True) if len(typical.case) > 1 else st.empty():
-        along, by = choose_along(analysis, typical, "along"), ONE_LINE
-        if others := [name for name in typical.case if name != along]:
-            choices, usual = [ONE_LINE, *others], default_grouping(typical, along) or ONE_LINE
-            by = st.selectbox(
-                "A line for each", choices, choices.index(usual), lambda name: name or "(just one line)", f"by {usual}"
-            )
-    blocks.draw([analysis.get(parts.picture, typical, along, by or None)], "fit")

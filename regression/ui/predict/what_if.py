@@ -16,7 +16,7 @@ from regression.present.model.fit_plot import fit_caption
 from regression.present.predict import predictions
 from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Analysis
-from regression.ui.model.answer import choose_along
+from regression.ui.model.main_plot import choose_along
 from regression.ui.predict import neighbours
 
 MOST_INPUTS = 100
