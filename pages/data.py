@@ -7,12 +7,13 @@ from regression.ui.shell import frame, needs
 frame.enter(__file__)
 data = needs.data()
 
-from regression.ui.data import overview, reading_options, steps
+from regression.ui.data import naming, overview, reading_options, steps
 
 overview.headline(data)
 tabs = {
     "Preview": overview.preview,
     "Columns": overview.columns,
+    "Names and units": naming.names_and_units,
     "Correlations": overview.correlations,
     "How your file was read": reading_options.reading_options,
     "New columns": steps.new_columns,

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from math import inf
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from regression.design.names import Names
 from regression.design.registry import DEFAULT_MODEL, MODELS, Option, models_taking
 from regression.design.terms.centre import Centre
 from regression.design.terms.curve import AUTOMATIC, Curve
@@ -189,6 +190,7 @@ class ModelSpec:
     blanks: Blanks = "drop"
     ceiling: float | None = None  # No prediction is higher, in the response's own units.
     search: Search | None = None  # It changes no fit, so it is not among the options.
+    names: Names = field(default=(), compare=False, repr=False)  # A copy of the plan's, so that a refit keeps them.
 
     def __post_init__(self) -> None:
         if not isinstance(self.level, int | float) or not 0 < self.level < 1:
@@ -254,7 +256,7 @@ class ModelSpec:
     @property
     def options(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        chosen = {field.name: (getattr(self, field.name), field.default) for field in fields(self)}
+        chosen = {own.name: (getattr(self, own.name), own.default) for own in fields(self)}
         return {name: chosen[name][0] for name in OPTIONS if chosen[name][0] != chosen[name][1]}
 
     @property

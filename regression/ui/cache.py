@@ -1,13 +1,14 @@
 """Tables, fits and what follows from them, computed once for each visitor and freed when they leave."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from regression.analysis.search.again import Searches, share_searches
+from regression.design.names import Names, names_for
 from regression.design.spec import ModelSpec
 from regression.messages import RegressionError
 from regression.models.fit import Fit
@@ -92,13 +93,23 @@ def current_data() -> Data:
 
 
 def analyse(data: Data, spec: ModelSpec) -> Analysis:
-    return _analysis(data.source.digest, data.source.name, repr(data.preparation), repr(spec), data, spec)
+    model, named = repr((spec, state.plan().settings.names)), replace(spec, names=names_of(data))
+    return _analysis(data.source.digest, data.source.name, repr(data.preparation), model, data, named)
+
+
+def names_of(data: Data) -> Names:
+    """Every column's label and unit."""
+    return data.get(_names, data.table, state.plan().settings.names)
 
 
 def clear() -> None:
     """This visitor's only."""
     for cached in (_analysis, _data, _parsed):
         cached.clear()
+
+
+def _names(table: Table, chosen: Names) -> Names:
+    return names_for(table.data.columns, table.units, chosen)
 
 
 def _call_on_frame(function: Callable[..., Any], table: Table, *arguments: Hashable, **options: Any) -> Any:

@@ -98,7 +98,9 @@ def _obstacle(spec: ModelSpec, data: pd.DataFrame) -> RegressionError | None:
 def _settings(before: Plan, old: pd.DataFrame, after: Plan, new: pd.DataFrame) -> Settings:
     settings, usual = after.settings, Settings()
     if before.spec is None or after.spec is None:
-        return usual
+        return replace(usual, names=settings.names)
+    if settings.focus not in after.spec.inputs:
+        settings = replace(settings, focus=None)
     if before.spec.response.column != after.spec.response.column:
         settings = replace(settings, cutoff=usual.cutoff, ruled_out=(), allowed=(), kept_in=())
     if (before.spec.model, before.spec.event) != (after.spec.model, after.spec.event):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from regression.design.names import Names
 from regression.design.spec import ModelSpec
 from regression.messages import RegressionError
 from regression.reading.preparation import BY_COLUMN, STEPS, Preparation
@@ -51,6 +52,8 @@ class Settings:
     allowed: tuple[str, ...] = ()  # Those of the latter that may be tried all the same.
     case: tuple[tuple[str, float | str], ...] = ()  # Typed under "What if": a number, a date in days, or a level.
     kept_in: tuple[str, ...] = ()  # Of a built model.
+    names: Names = ()  # The labels and units that were typed. The others come from the file.
+    focus: str | None = None  # The predictor that the user cares about.
 
     def __post_init__(self) -> None:
         if not 0 <= self.cutoff <= 1:

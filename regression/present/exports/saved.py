@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 
 from regression.analysis.plans.plan import Pin, Plan, Settings, preparation_behind
 from regression.design.formula import parse_formula
+from regression.design.names import Name
 from regression.design.spec import ModelSpec, Search
 from regression.messages import RegressionError
 from regression.reading.preparation import Preparation
@@ -80,7 +81,7 @@ def _analysis(document: JsonObject) -> SavedAnalysis:
         _preparation(document["preparation"]),
         None if document["model"] is None else _spec(document["model"]),
         pins,
-        _checked(Settings(**_frozen_values(document["settings"]))),
+        _settings(document["settings"]),
     )
     return SavedAnalysis(str(document["data"]["name"]), str(document["data"]["sha256"]), plan)
 
@@ -101,6 +102,12 @@ def _pin_entry(pin: Pin) -> JsonObject:
 
 def _preparation(entry: JsonObject) -> Preparation:
     return _checked(Preparation().changed(**entry))
+
+
+def _settings(entry: JsonObject) -> Settings:
+    values = _frozen_values(entry)
+    values["names"] = tuple(Name(**own) for own in values.get("names", ()))
+    return _checked(Settings(**values))
 
 
 def _spec(entry: JsonObject) -> ModelSpec:
