@@ -31,13 +31,18 @@ def button(
     *arguments: Any,
     key: str = "",
     reads: Mapping[str, str] | None = None,
+    aside: str = "",
     **more: Any,
 ) -> None:
-    """`label` is literal text. `reads` names further arguments, and the keys of the widgets whose values they take."""
+    """`label` and the fainter `aside` are literal text.
+
+    `reads` names further arguments, and the keys of the widgets whose values they take.
+    """
     key = key or label
     clicked = state.tab().inbox.expect(key, partial(action, *arguments))
     on_click = partial(_read_and_call, clicked, reads or {})
-    st.button(text.literal(label), key=key, on_click=on_click, **more)
+    faint = f" :gray[{text.literal(aside)}]" if aside else ""
+    st.button(text.literal(label) + faint, key=key, on_click=on_click, **more)
 
 
 def uploader(label: str, name: str, action: Callable[[str, bytes], object]) -> None:

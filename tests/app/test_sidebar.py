@@ -1,9 +1,11 @@
 """The sidebar shows the model that is fitted, and no choice outlives its reason."""
 
+import io
+
 import pandas as pd
 import pytest
 
-from tests.app.driver import click, labelled, open_tab, plan, run, start, text
+from tests.app.driver import click, labelled, open_tab, plain, plan, run, start, text
 from tests.data import B, sample
 
 SEPARATED = B.assign(y=[1, 0, 0, 0, 1, 1, 1, 1], x=[1, 4, 2, 3, 4, 1, 3, 2])
@@ -107,3 +109,55 @@ def test_kept_subtotals_are_announced_on_every_page_though_their_column_is_not_i
     for page in ("model", "diagnostics", "compare", "predict", "report"):
         assert "may be totals of other rows" in text(run(app.switch_page(f"pages/{page}.py")))
     assert "may be totals" not in text(click(app, "Filter them out"))
+
+
+MANY = "y ~ x + x^2 + curve(z) + log(u) + g + shrink(many) + x:g"
+
+
+def lines(app):
+    return [plain(button.label) for button in app.sidebar.button if button.key.startswith("line ")]
+
+
+def test_many_predictors_get_a_line_each_that_shows_their_form():
+    assert lines(start(sample(), "model", model=MANY)) == [
+        "x :gray[squared × g]",
+        "z :gray[curve]",
+        "u :gray[log]",
+        "g :gray[3 levels × x]",
+        f"many :gray[{sample().many.nunique()} levels, shrunk]",
+    ]
+
+
+def test_a_line_opens_its_predictors_controls():
+    app = run(start(sample(), "model", model=MANY).button(key="line u").click())
+    run(app.button_group(key="form u").set_value([]))
+    run(app.multiselect(key="partners u").select("g"))
+    assert "u :gray[line × g]" in lines(app)
+    assert "u" not in plan(click(app, "Take it out")).spec.predictors
+    assert not lines(app)
+
+
+def test_the_box_above_the_list_adds_a_predictor_or_finds_one():
+    app = run(start(sample(), "model", model=MANY).multiselect(key="predictors").select("h"))
+    assert plan(app).spec.predictors == ("x", "z", "u", "g", "many", "h")
+    before = plan(app)
+    assert plan(run(app.multiselect(key="predictors").select("z"))) == before
+    assert app.button_group(key="form z").value == ["Curve"]
+
+
+def test_the_log_beside_the_response():
+    app = start(sample(), "model", model="u ~ x")
+    assert plan(run(app.button_group(key="response log").set_value(["Log"]))).spec.formula == "log(u) ~ x"
+    assert plan(run(app.button_group(key="response log").set_value([]))).spec.formula == "u ~ x"
+    assert "response log" not in [group.key for group in type_formula(app, "x ~ u").button_group]
+
+
+def test_the_open_sheet_is_named_among_the_others():
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        sample().to_excel(writer, sheet_name="This year", index=False)
+        sample()[:50].to_excel(writer, sheet_name="Last year", index=False)
+    box = labelled((app := start(book.getvalue())).sidebar.selectbox, "one of 2")
+    assert box.value == "This year"
+    run(box.select("Last year"))
+    assert plan(app).preparation.sheet == "Last year"

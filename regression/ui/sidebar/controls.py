@@ -1,7 +1,6 @@
 """The model sidebar. Every control shows the current ModelSpec and edits it, so all of them stay in step."""
 
 from dataclasses import replace
-from itertools import combinations
 
 import pandas as pd
 import streamlit as st
@@ -16,44 +15,46 @@ from regression.present.words import exact
 from regression.reading.table import kind_of
 from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Data, current_data
+from regression.ui.data.opening import open_sheet
 from regression.ui.sidebar.blanks import blanks_choice
-from regression.ui.sidebar.forms import predictor_forms
-from regression.ui.sidebar.options import model_options
+from regression.ui.sidebar.options import model_options, response_log
+from regression.ui.sidebar.predictors import predictor_forms, predictors_choice
 from regression.ui.visit.closing import close_file
-
-MOST_FOR_PAIRS, MOST_FOR_TRIPLES = 40, 8
-
-Interaction = tuple[str, ...]
 
 
 def sidebar() -> None:
     data, spec = current_data(), state.plan().spec
     # At the top, where nothing can move it under a click meant for something else.
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="file"):
-        text.caption(f"{data.title} · {counted(len(data.table.data), 'row')}")
+        text.caption(f"{data.source.name} · {counted(len(data.table.data), 'row')}")
         widgets.button("Close this file", close_file, type="tertiary", help="Take its rows out of memory now")
     with bound.group("sidebar"):
-        bound.one_of(
-            "What to explain (response)",
-            [name for name, column in data.table.data.items() if kind_of(column) != "date"],
-            key="response",
-            value=spec and spec.response.column,
-            on_edit=_choose_response,
-            placeholder="Choose a column",
-        )
+        if len(sheets := data.parsed.sheets) > 1:
+            label = f"Open sheet (one of {len(sheets):,} in this workbook)"
+            bound.one_of(label, sheets, key="sheet", value=data.parsed.choices.sheet, on_edit=open_sheet)
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+            bound.one_of(
+                "What to explain (response)",
+                [name for name, column in data.table.data.items() if kind_of(column) != "date"],
+                key="response",
+                value=spec and spec.response.column,
+                on_edit=_choose_response,
+                placeholder="Choose a column",
+            )
+            if spec and spec.takes("transform"):
+                response_log(data, spec)
         if spec:
             if spec.takes("event"):
                 _event(data, spec)
             if spec.ceiling is not None:
                 _ceiling(spec.ceiling)
-            _predictors(data, spec)
+            predictors_choice(data, spec)
             if not spec.terms and state.tab().page != "model":
                 widgets.button(
                     "Not sure? See what matters", state.go_to, "model", type="tertiary", icon=":material/search:"
                 )
             blanks_choice(data, spec)
             predictor_forms(data, spec)
-            _interactions(spec)
         _formula(spec)
         if spec:
             model_options(data, spec)
@@ -84,62 +85,6 @@ def _ceiling(ceiling: float) -> None:
 
 def _lift_ceiling() -> None:
     editing.set_model_options(ceiling=None)
-
-
-def _predictors(data: Data, spec: ModelSpec) -> None:
-    blanks = data.of_frame(_blank_counts)
-    labels = {name: f"{name} ({count:,} blank)" if count else name for name, count in blanks.items()}
-    del labels[spec.response.column]
-    bound.some_of(
-        st.multiselect,
-        "What might explain it (predictors)",
-        labels,
-        key="predictors",
-        value=spec.predictors,
-        on_edit=_choose_predictors,
-        placeholder="Choose one or more",
-        select_all=False,
-    )
-
-
-def _choose_predictors(added: list[str], removed: list[str]) -> None:
-    frame, before = current_data().table.data, state.plan().spec
-
-    def change(spec: ModelSpec) -> ModelSpec:
-        spec = edits.without_predictors(spec, *removed)
-        return edits.with_predictors(spec, [name for name in added if name not in spec.predictors], frame)
-
-    editing.change_model(change)
-    if added and before and not before.terms and state.tab().page == "data":
-        state.go_to("model")
-
-
-def _interactions(spec: ModelSpec) -> None:
-    names, present = spec.inputs, edits.interactions(spec)
-    if len(names) < 2:
-        return
-    offered = [*combinations(names[:MOST_FOR_PAIRS], 2), *combinations(names[:MOST_FOR_TRIPLES], 3), *present]
-    bound.some_of(
-        st.multiselect,
-        "Let one depend on another (interactions)",
-        {group: " × ".join(group) for group in offered},
-        key="interactions",
-        value=present,
-        on_edit=_choose_interactions,
-        placeholder="None",
-        select_all=False,
-    )
-
-
-def _choose_interactions(added: list[Interaction], removed: list[Interaction]) -> None:
-    def change(spec: ModelSpec) -> ModelSpec:
-        for group in removed:
-            spec = edits.without_interaction(spec, group)
-        for group in (group for group in added if set(group) <= set(spec.inputs)):
-            spec = edits.with_interaction(spec, group)
-        return spec
-
-    editing.change_model(change)
 
 
 def _formula(spec: ModelSpec | None) -> None:
@@ -187,7 +132,3 @@ def _require_baselines(spec: ModelSpec, frame: pd.DataFrame) -> None:
 
 def _outcomes(frame: pd.DataFrame, column: str) -> tuple[str, ...]:
     return outcomes_of(frame[column])
-
-
-def _blank_counts(frame: pd.DataFrame) -> dict[str, int]:
-    return {name: int(frame[name].isna().sum()) for name in frame.columns}

@@ -5,7 +5,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from regression.analysis.plans.following import levels_in_use, plain_model
 from regression.design import edits
 from regression.design.choices import FEWEST_LEVELS_TO_SHRINK, suitable_log, varying_parts
 from regression.design.columns import Levels, level_called
@@ -15,7 +14,6 @@ from regression.reading.table import kind_of
 from regression.ui import bound, editing, text
 from regression.ui.cache import Data, current_data
 
-MOST_SHOWN = 8
 _MEANINGS = {
     TREND: "**Trend** follows the date itself.",
     SQUARED: "**Squared** lets the line bend.",
@@ -27,20 +25,15 @@ _MEANINGS = {
 }
 
 
-def predictor_forms(data: Data, spec: ModelSpec) -> None:
-    names, levels = spec.predictors, data.of_frame(levels_in_use, plain_model(spec))
-    if len(names) > MOST_SHOWN:
-        names = (st.selectbox("Show the toggles of", names, key="toggled predictor"),)
-    forms = edits.forms(spec)
-    for name in names:
-        kind = kind_of(data.table.data[name])
-        own = {} if kind == "text" else (_date_toggles if kind == "date" else _number_toggles)(data, spec, name)
-        _toggles(spec, name, own | _level_toggles(spec, name, levels))
-        for key in (key for key, form in forms.items() if form.column == name):
-            if key != name:
-                _toggles(spec, key, _level_toggles(spec, key, levels))
-            if key in levels and not all(factor.shrunk for factor in edits.factors_of(spec, key)):
-                _baseline(spec, key, levels[key])
+def form_toggles(data: Data, spec: ModelSpec, name: str, levels: dict[str, Levels]) -> None:
+    kind = kind_of(data.table.data[name])
+    own = {} if kind == "text" else (_date_toggles if kind == "date" else _number_toggles)(data, spec, name)
+    _toggles(spec, name, own | _level_toggles(spec, name, levels))
+    for key in (key for key, form in edits.forms(spec).items() if form.column == name):
+        if key != name:
+            _toggles(spec, key, _level_toggles(spec, key, levels))
+        if key in levels and not all(factor.shrunk for factor in edits.factors_of(spec, key)):
+            _baseline(spec, key, levels[key])
 
 
 def log_label(data: Data, spec: ModelSpec, column: str) -> str:

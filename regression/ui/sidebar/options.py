@@ -8,7 +8,7 @@ import streamlit as st
 
 from regression.design import edits
 from regression.design.spec import Errors, ModelSpec
-from regression.design.toggles import CENTRED, SQUARE_ROOT, Toggle
+from regression.design.toggles import CENTRED, LOG, SQUARE_ROOT, Toggle
 from regression.models.family import families
 from regression.present.words import level_text
 from regression.reading.table import kind_of
@@ -46,12 +46,30 @@ def model_options(data: Data, spec: ModelSpec) -> None:
         _errors(data, spec)
 
 
+def response_log(data: Data, spec: ModelSpec) -> None:
+    """Offered where the response has a log, that is, no negative value."""
+    column, is_on = spec.response.column, LOG.shows_in(spec.response)
+    if is_on or (kind_of(data.table.data[column]) == "number" and data.of_frame(log_of, column)):
+        bound.some_of(
+            st.pills,
+            "Scale of the response",
+            {LOG: log_label(data, spec, column).capitalize() or LOG.label},
+            selection_mode="multi",
+            key="response log",
+            value=[LOG] if is_on else [],
+            on_edit=lambda on, _: _choose_scale("log" if on else ""),
+            label_visibility="collapsed",
+        )
+
+
 def _choose_model(model: str) -> None:
     editing.change_model(lambda spec: edits.with_model(spec, model))
 
 
 def _choose_scale(scale: str) -> None:
     def change(spec: ModelSpec) -> ModelSpec:
+        if not spec.takes("transform"):  # The response may have changed in the meantime.
+            return spec
         log = current_data().of_frame(log_of, spec.response.column) if scale == "log" else None
         return edits.with_scale(spec, log) if log else edits.with_response_scale(spec, scale)
 

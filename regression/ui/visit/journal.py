@@ -26,7 +26,7 @@ class Journal:
 
     owner: str  # The secret in the browser's cookie.
     steps: dict[str, Step] = field(default_factory=dict)
-    views: dict[str, str] = field(default_factory=dict)  # Which tab of each page is open.
+    views: dict[str, str] = field(default_factory=dict)  # The open tabs, and the sidebar's open line.
     size: int = 0  # Bytes of files.
     is_attended: bool = False  # By a browser that is connected.
     _lock: Lock = field(default_factory=Lock)
