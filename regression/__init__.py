@@ -23,6 +23,7 @@ _HOMES = {
     "marginal_effects": "analysis.model.effects",
     "vif": "analysis.diagnostics.vif",
     "diagnose": "analysis.diagnostics.diagnosis",
+    "advise": "analysis.diagnostics.remedies",
     "check_sentences": "present.diagnostics.findings",
     "build": "analysis.search.builder",
     "screen": "analysis.search.screen",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from regression.analysis.compare.comparison import compare as compare
     from regression.analysis.compare.contest import compare_knn as compare_knn
     from regression.analysis.diagnostics.diagnosis import diagnose as diagnose
+    from regression.analysis.diagnostics.remedies import advise as advise
     from regression.analysis.diagnostics.vif import vif as vif
     from regression.analysis.learn.solvers import gradient_descent as gradient_descent
     from regression.analysis.learn.solvers import newton as newton

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal
 
 import pandas as pd
 
 from regression.design import edits
 from regression.design.choices import suitable_log
-from regression.design.spec import ModelSpec, Term, keys_of
-from regression.messages import row_listing
+from regression.design.spec import Factor, ModelSpec, Term, keys_of
+from regression.messages import listing, row_listing
 
 MOST_ROWS_NAMED = 3
 
@@ -111,6 +112,40 @@ def take_log(spec: ModelSpec, column: pd.Series) -> Edit:
     if log is None or not log.arguments:
         return rescale(spec, name, "log")
     return Edit("log", f"Use {log.text()}, as {name} has zeros", edits.with_scale(spec, log), (name,))
+
+
+def take_logs(logged: Edit, predictors: Sequence[str]) -> Edit:
+    """Those of some positive predictors, beside the log of the response."""
+    spec, columns = logged.spec, (*logged.columns, *predictors)
+    for column in predictors:
+        spec = rescale(spec, column, "log").spec
+    return Edit("log", f"Use the logs of {listing(columns)}", spec, columns)
+
+
+def use_curve_of_log(logged: Edit) -> Edit:
+    [column] = logged.columns
+    return replace(use_curve(logged.spec, column), label=f"Use a curve for {column}, on a log scale")
+
+
+def add_surface(spec: ModelSpec, columns: Sequence[str], squared: Sequence[str]) -> Edit:
+    """The full quadratic: every pair's interaction, and the squares that are not yet in."""
+    for column in squared:
+        spec = add_powers(spec, column).spec if edits.forms(spec)[column].can_be_squared else spec
+    for pair in combinations(columns, 2):
+        spec = edits.with_interaction(spec, pair)
+    return Edit("power", f"Add the squares and interactions of {listing(columns)}", spec, tuple(columns))
+
+
+def add_trend(spec: ModelSpec, time: str) -> Edit:
+    return Edit("add", f"Add a trend in {time}", edits.with_input(spec, Factor(time)), (time,))
+
+
+def add_season(spec: ModelSpec, part: Factor) -> Edit:
+    return Edit("add", f"Add the {part.part} of {part.column}", edits.with_input(spec, part), (part.column,))
+
+
+def treat_as_number(spec: ModelSpec, column: str) -> Edit:
+    return Edit("remove", f"Treat {column} as a number", edits.in_one_form(spec, Factor(column)), (column,))
 
 
 def treat_as_categories(spec: ModelSpec, column: str, data: pd.DataFrame) -> Edit:

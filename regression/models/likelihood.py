@@ -166,7 +166,7 @@ class LikelihoodFamily(Family, Generic[OwnFit]):
     compared: ClassVar[tuple[str, ...]] = ("mcfadden_r_squared",)
     measured_from_constant = ("mcfadden_r_squared",)
     classical_test = "likelihood ratio"
-    checks: ClassVar[tuple[str, ...]] = ("linearity", "leverage", "collinearity")
+    checks: ClassVar[tuple[str, ...]] = ("linearity", "independence", "leverage", "collinearity")
     misfit_shares: ClassVar[tuple[float, float]] = (0.01, 0.04)
 
     @abstractmethod

@@ -6,9 +6,8 @@ import pytest
 
 import regression as rg
 from regression.analysis.diagnostics.checks.check import wild_positions
-from regression.analysis.diagnostics.remedies import advise
+from regression.analysis.diagnostics.remedies import advice_on
 from regression.analysis.diagnostics.sensitivity import sensitivity
-from regression.models.fitting import fit_model
 from regression.present.diagnostics import plots, remedies
 from regression.present.diagnostics import tables as check_tables
 from regression.present.diagnostics.findings import checklist_table
@@ -28,7 +27,7 @@ def awkward():
     data["pairs"] = (data.index // 2).astype(str)
     data["once"] = (data.index == 9) * 1.0
     data["seldom"] = (rng.random(300) < 0.03) * 1
-    data["day"] = pd.Timestamp("2021-03-01") + pd.to_timedelta(data.index, "D")
+    data["day"] = pd.Timestamp("2021-03-01") + pd.to_timedelta(data.index, "W")
     data["gappy"] = data.x.mask(data.index % 7 == 0)
     data["lists"] = [[1]] * 300
     data["Row"] = data.z
@@ -69,11 +68,11 @@ def test_awkward_model(formula, data, options, expected):
     checks = rg.diagnose(fit)
     assert [name for name, check in checks.items() if check.verdict == "problem"] == expected
     said = checklist_table(fit, checks).values["What it means"].tolist()
-    for worry, check in checks.items():
+    for worry in checks:
         said.append(plots.check_figure(fit, checks, worry)[1])
-        for trial in advise(fit, checks, worry).trials:
-            said += [str(trial.remedy), remedies.before_and_after(fit, worry, check, trial)]
-            fit_model(trial.remedy.spec, data.drop(index=list(trial.remedy.rows)))
+        for trial in advice_on(fit, checks, worry).remedies:
+            said += [str(trial), remedies.what_improves(fit, trial)]
+            assert len(trial.fit.design.data) == len(data) - len(trial.rows)
     along = view_of("linearity").plot
     said += [along.draw(fit, checks["linearity"], wild_positions(checks), name)[1] for name in fit.spec.predictors]
     assert not {"nan", "None", "inf", "–"} & {word.strip(".,()%") for text in said for word in text.split()}

@@ -6,17 +6,16 @@ import pytest
 import regression as rg
 from regression.analysis.diagnostics.diagnosis import by_urgency
 from regression.analysis.diagnostics.registry import CHECKS
-from regression.analysis.diagnostics.remedies import advise
+from regression.analysis.diagnostics.remedies import advice_on
 from regression.models.family import families, family_named
-from regression.models.fitting import fit_model
 from regression.present.diagnostics import answer
 from regression.present.diagnostics.findings import VERDICTS, checklist_table
 from regression.present.diagnostics.plots import check_figure
-from regression.present.diagnostics.remedies import before_and_after
+from regression.present.diagnostics.remedies import what_improves
 from regression.present.diagnostics.view import view_of
 from tests.analysis import zeros
+from tests.analysis.planted import CORRECT, FAULTY, linear, logistic
 from tests.app.driver import charts, click, plan, start, text
-from tests.benchmarks.diagnostics_calibration import CORRECT, FAULTY, linear, logistic
 from tests.data import sample
 from tests.test_packaging import loaded_after
 
@@ -93,13 +92,11 @@ def test_a_problem_alerts(worry):
 @pytest.mark.parametrize("worry", WORRIES)
 def test_the_best_remedy_gives_the_verdict_that_it_promises(worry):
     fit, checks = faulty(worry)
-    trials = advise(fit, checks, worry).trials
+    trials = advice_on(fit, checks, worry).remedies
     assert trials or worry in WITHOUT_REMEDY
     for trial in trials[:1]:
-        mended = fit_model(trial.remedy.spec, fit.design.data.drop(index=list(trial.remedy.rows)))
-        verdict = rg.diagnose(mended)[worry].verdict
-        assert verdict != "problem"
-        assert before_and_after(fit, worry, checks[worry], trial).startswith(f"Problem → {VERDICTS[verdict]}")
+        assert rg.diagnose(trial.fit)[worry].verdict == trial.after.verdict != "problem"
+        assert "Problem" not in what_improves(fit, trial)
 
 
 @pytest.mark.parametrize("worry", WORRIES)
@@ -110,7 +107,7 @@ def test_a_sound_model_passes_in_other_words_and_has_a_figure(worry):
     assert checks[worry].verdict == "ok"
     assert rg.check_sentences(fit, checks)[worry] != rg.check_sentences(*faulty(worry))[worry]
     assert check_figure(fit, checks, worry)[0].data
-    assert advise(fit, checks, worry).trials == []
+    assert advice_on(fit, checks, worry).remedies == []
 
 
 def test_a_new_check_takes_its_place_by_urgency():

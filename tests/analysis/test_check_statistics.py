@@ -20,7 +20,8 @@ DUMMIES_FOR_INTERCEPT = ["g + x - 1", "many + h + x - 1", "g:h - 1"]
 
 
 def tried(fit, kind, *columns):
-    return next(t for t in rg.diagnose(fit)["linearity"].tried if (t.kind, t.columns) == (kind, columns))
+    """The last, which for a curve is the freer."""
+    return [t for t in rg.diagnose(fit)["linearity"].tried if (t.kind, t.columns) == (kind, columns)][-1]
 
 
 @pytest.mark.parametrize("right", ["x + z + many", "x * g", "x + z - 1"])

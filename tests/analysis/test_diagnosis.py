@@ -5,13 +5,15 @@ import pandas as pd
 import pytest
 
 import regression as rg
+from regression.analysis.diagnostics.checks.strays import find_strays
 from regression.analysis.diagnostics.diagnosis import by_urgency
-from regression.analysis.diagnostics.remedies import advise
+from regression.analysis.diagnostics.evidence import Evidence
+from regression.analysis.diagnostics.remedies import advice_on
 from regression.analysis.diagnostics.sensitivity import sensitivity
 from regression.models.fitting import fit_model
 from regression.present.diagnostics.findings import check_sentences
-from tests.benchmarks import diagnostics_calibration as simulated
-from tests.benchmarks.diagnostics_calibration import CORRECT, FAULTY, linear
+from tests.analysis import planted as simulated
+from tests.analysis.planted import CORRECT, FAULTY, linear
 from tests.data import B, close, sample
 
 
@@ -21,7 +23,7 @@ def problems(fit):
 
 
 def best(fit, worry):
-    return advise(fit, rg.diagnose(fit), worry).trials[0]
+    return advice_on(fit, rg.diagnose(fit), worry).remedies[0]
 
 
 def planted(name, n=400):
@@ -61,7 +63,7 @@ def test_one_mistyped_value_is_found_and_named_once(column, worry, n):
     data.loc[n - 7, column] *= 10
     fit = rg.ols("y ~ x + idle", data)
     assert problems(fit) == [worry]
-    assert best(fit, worry).remedy.rows == (n - 7,)
+    assert best(fit, worry).rows == (n - 7,)
 
 
 def test_a_wild_row_does_not_implicate_the_others_in_its_level():
@@ -91,14 +93,14 @@ def test_sorting_a_file_makes_no_time_series(order, n):
 
 def test_a_file_sorted_by_a_forgotten_group_is_told_to_add_it():
     fit = linear(lambda d: 2.0 * (d.g == "b"), after=lambda d, r: d.sort_values("g"), formula="y ~ x + z")
-    assert str(best(fit(np.random.default_rng(0), 500), "independence").remedy) == "Add g"
+    assert str(best(fit(np.random.default_rng(0), 500), "independence")) == "Add g"
 
 
 def test_a_rising_series_is_still_a_time_series():
     rng = np.random.default_rng(0)
     data = pd.DataFrame({"year": np.arange(1800, 2000)})
     data["y"] = 9 * data.year + simulated.drift(data, rng)
-    assert best(rg.ols("y ~ year", data), "independence").remedy.spec.time == "year"
+    assert best(rg.ols("y ~ year", data), "independence").edit.spec.time == "year"
 
 
 def assert_same_checks(fit, other_data):
@@ -134,7 +136,8 @@ def test_a_sign_never_matters(spacing, n, formula, column):
 def test_a_stray_value_is_as_far_on_either_side():
     for seed in range(40):
         data = pd.DataFrame(np.random.default_rng(seed).lognormal(size=(14, 2)), columns=["x", "y"])
-        assert_same_checks(rg.ols("y ~ x", data), data.assign(x=-data.x))
+        fits = rg.ols("y ~ x", data), rg.ols("y ~ x", data.assign(x=-data.x))
+        assert find_strays(Evidence(fits[0])) == find_strays(Evidence(fits[1]))
 
 
 def test_the_right_weights_mend_a_funnel():
@@ -157,19 +160,19 @@ def test_the_right_weights_mend_a_funnel():
 def test_the_best_remedy_mends_the_fault(name, label):
     fit = planted(name)
     trial = best(fit, FAULTY[name][0])
-    assert (str(trial.remedy), trial.after.verdict) == (label, "ok")
-    assert trial.errors[1] <= trial.errors[0]
-    assert problems(fit_model(trial.remedy.spec, fit.design.data)) == []
+    assert (str(trial), trial.after.verdict) == (label, "ok")
+    assert not trial.errors.after > trial.errors.before
+    assert problems(trial.fit) == []
 
 
 def test_no_log_of_a_column_with_a_negative_value():
     data = sample().assign(y=lambda d: np.exp(d.y - 10))
     fit = rg.ols("y ~ x + z", data)
-    assert str(best(fit, problems(fit)[0]).remedy) == "Use the log of y"
+    assert str(best(fit, problems(fit)[0])) == "Use the log of y"
     fit = rg.ols("y ~ x + z", data.assign(y=data.y.mask(data.index == 8, -0.1)))
-    advice = advise(fit, rg.diagnose(fit), "variance")
+    advice = advice_on(fit, rg.diagnose(fit), "variance")
     assert advice.no_log["y"].tolist() == [8]
-    assert "log" not in [trial.remedy.kind for trial in advice.trials]
+    assert "log" not in [trial.edit.kind for trial in advice.remedies]
 
 
 def test_sensitivity_refits_and_marks_what_rests_on_one_row():
@@ -187,17 +190,17 @@ def test_sensitivity_refits_and_marks_what_rests_on_one_row():
 @pytest.mark.parametrize(
     ("file", "formula", "said", "label"),
     [
-        ("islr/Auto.csv", "mpg ~ horsepower", "curves", "Add the square of horsepower"),
+        ("islr/Auto.csv", "mpg ~ horsepower", "curves", "Use a curve for horsepower"),
         ("islr/Advertising.csv", "Sales ~ TV + Radio", "TV depends on Radio", "Add the interaction TV × Radio"),
         ("files/ru_milk_cp1251.csv", "удой ~ эке + протеин + спо", "Row 15 (удой = 613,100)", "Exclude row 15"),
-        ("files/seoul_bike_latin1.csv", "`Rented Bike Count` ~ Hour", "Hour", "Treat Hour as categories"),
+        ("files/seoul_bike_latin1.csv", "`Rented Bike Count` ~ Hour", "a curve in Hour", "Use a curve for Hour"),
     ],
 )
 def test_the_first_problem_in_real_data(reference, file, formula, said, label):
     fit = rg.ols(formula, rg.read_table(reference / file).data)
     worry = problems(fit)[0]
     assert said in check_sentences(fit, rg.diagnose(fit))[worry]
-    assert str(best(fit, worry).remedy) == label
+    assert str(best(fit, worry)) == label
 
 
 def test_near_copies_time_order_and_a_sound_logistic_model_in_real_data(reference):
@@ -205,5 +208,5 @@ def test_near_copies_time_order_and_a_sound_logistic_model_in_real_data(referenc
     assert "Limit and Rating are near copies" in check_sentences(credit, rg.diagnose(credit))["collinearity"]
     bikes = rg.read_table(reference / "files/seoul_bike_latin1.csv").data
     for formula in ("C(Hour)", "C(Hour) + `Temperature(°C)` + Seasons"):
-        assert best(rg.ols(f"`Rented Bike Count` ~ {formula}", bikes), "independence").remedy.spec.time == "Date"
+        assert best(rg.ols(f"`Rented Bike Count` ~ {formula}", bikes), "independence").edit.columns == ("Date",)
     assert problems(rg.logit("default ~ balance + student", rg.read_table(reference / "islr/Default.csv").data)) == []

@@ -9,7 +9,7 @@ import pytest
 import statsmodels.api as sm
 
 import regression as rg
-from regression.analysis.diagnostics.remedies import advise
+from regression.analysis.diagnostics.remedies import advice_on
 from regression.analysis.model.contrasts import story_of
 from regression.analysis.model.curves import curves
 from regression.analysis.model.importance import importance
@@ -284,7 +284,7 @@ def test_a_missing_curve_is_found_and_whatever_is_offered_helps(form):
     fit = fitted("ols", f"{form} + z", USED.assign(y=USED.y + 3 * np.sin(1.5 * USED.v)))
     checks = rg.diagnose(fit)
     assert checks["linearity"].missing[0].columns == ("v",)
-    assert all(trial.errors[1] < trial.errors[0] for trial in advise(fit, checks, "linearity").trials)
+    assert all(trial.errors[1] < trial.errors[0] for trial in advice_on(fit, checks, "linearity").remedies)
     assert all(suggestion.gap.ratio < 1 for suggestion in suggest(fit).best)
 
 

@@ -9,7 +9,6 @@ import statsmodels.api as sm
 
 import regression as rg
 from regression.analysis.diagnostics.checks.check import Unchecked
-from regression.analysis.diagnostics.remedies import advise
 from regression.analysis.diagnostics.sensitivity import sensitivity
 from regression.analysis.model.curves import curves
 from regression.analysis.model.importance import importance
@@ -168,7 +167,7 @@ def test_a_missing_curve_is_found_named_and_mended(model):
     fit = fitted(model, data=data)
     checks = rg.diagnose(fit)
     assert f"The relation of {fit.wording.linear_scale} to z curves" in rg.check_sentences(fit, checks)["linearity"]
-    assert "z^2" in advise(fit, checks, "linearity").trials[0].remedy.spec.formula
+    assert "z^2" in rg.advise(fit)[0].fit.formula
     assert suggest(fit).best[0].change.label == "Use z as a curve"
 
 

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from regression.analysis.diagnostics.checks.columns import sampled_columns
-from regression.analysis.diagnostics.checks.relations import find_relations
+from regression.analysis.diagnostics.checks.independence import relations_of
+from regression.analysis.diagnostics.checks.linearity import relations_as_fitted, shape_of
+from regression.analysis.diagnostics.diagnosis import FEWEST_SPARE_ROWS_FOR_PATTERNS
 from regression.analysis.diagnostics.evidence import Evidence
 from regression.models.fit import Fit
-
-FEWEST_SPARE_ROWS = 6
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,19 @@ class Dependence:
 
 def find_dependence(fit: Fit) -> Dependence:
     """Whether or not the fit's errors allow for it."""
-    if fit.is_exact or fit.df_residual < FEWEST_SPARE_ROWS:
+    if fit.is_exact or fit.df_residual < FEWEST_SPARE_ROWS_FOR_PATTERNS:
         return Dependence()
-    sample = Evidence(fit).sample
-    found = find_relations(sample, sample.residuals, sampled_columns(sample))
-    grouping, drift = found.grouping, found.drift
-    return Dependence(
-        groups=grouping.column.name if grouping and grouping.verdict == "problem" else None,
-        time=drift.clock.name if drift.clock and drift.verdict == "problem" else None,
-    )
+    evidence = Evidence(fit)
+    grouping = relations_of(evidence).grouping
+    return Dependence(grouping.column.name if grouping and grouping.verdict == "problem" else None, _time(evidence))
+
+
+def _time(evidence: Evidence) -> str | None:
+    """A trend, a season or a curve in time counts too. A curve in a dose that is evenly spaced does not."""
+    left, as_fitted = relations_of(evidence).drift, relations_as_fitted(evidence).drift
+    if left.clock and left.verdict == "problem":
+        return left.clock.name
+    if as_fitted.clock and as_fitted.verdict == "problem" and as_fitted.clock.tells_time:
+        return as_fitted.clock.name
+    missing = shape_of(evidence).check.missing
+    return next((own.columns[0] for own in missing if own.kind in ("season", "trend")), None)

@@ -1,13 +1,16 @@
-"""Runs the checks that a fit's family names: wild rows first, then patterns in the rest, then what causes what."""
+"""Runs the checks that a fit's family names: wild rows first, then patterns in the rest."""
 
-from regression.analysis.diagnostics.causes import named_once
+from dataclasses import replace
+
 from regression.analysis.diagnostics.checks.check import SEVERITY, Check, Unchecked, wild_positions
+from regression.analysis.diagnostics.checks.leverage import crowding
 from regression.analysis.diagnostics.evidence import Evidence
 from regression.analysis.diagnostics.registry import entry_of
 from regression.analysis.diagnostics.rule import Reads
 from regression.models.fit import Fit, require_regression
 
 FEWEST_SPARE_ROWS_FOR_WILD_ROWS, FEWEST_SPARE_ROWS_FOR_PATTERNS = 3, 6
+LINE = 2  # Coefficients. A model with more needs as many more rows.
 
 Checks = dict[str, Check]
 
@@ -23,10 +26,11 @@ def diagnose(fit: Fit) -> Checks:
         evidence = Evidence(fit, wild_positions(checks))
         obstacle = _obstacle(evidence.sample.fit, FEWEST_SPARE_ROWS_FOR_PATTERNS)
     if obstacle is None:
-        checks = named_once(evidence.sample, checks | _measured(evidence, Reads.SAMPLE))
+        checks |= _measured(evidence, Reads.SAMPLE)
     else:
-        checks = dict.fromkeys(fit.family.checks, obstacle) | checks
-    return {name: checks[name] for name in fit.family.checks}
+        crowded = crowding(fit)
+        checks = dict.fromkeys(fit.family.checks, obstacle) | ({"leverage": crowded} if crowded else {}) | checks
+    return {name: _with_its_reach(fit, name, checks[name]) for name in fit.family.checks}
 
 
 def by_urgency(checks: Checks) -> list[str]:
@@ -43,7 +47,14 @@ def _measured(evidence: Evidence, reads: Reads) -> Checks:
     return {name: rule.measure(evidence) for name, rule in rules.items() if rule.reads is reads}
 
 
+def _with_its_reach(fit: Fit, worry: str, check: Check) -> Check:
+    found_nothing = check.verdict == "ok" and not (check.handled or check.not_checked)
+    rows = min(fit.design.n * fit.family.informative_share(fit.design.y), fit.df_residual + LINE)
+    is_blind = found_nothing and rows < entry_of(worry).rule.fewest_rows
+    return replace(check, not_checked="too few rows") if is_blind else check
+
+
 def _obstacle(fit: Fit, fewest_spare_rows: int) -> Unchecked | None:
     if fit.df_residual < fewest_spare_rows:
-        return Unchecked(verdict="caution", reason="too few rows")
-    return Unchecked(verdict="ok", reason="exact fit") if fit.is_exact else None
+        return Unchecked(verdict="caution", not_checked="too few rows")
+    return Unchecked(verdict="ok", not_checked="exact fit") if fit.is_exact else None

@@ -39,5 +39,6 @@ class Rule(Generic[C]):
     measure: Callable[[Evidence], C]
     urgency: Urgency
     remedies: Callable[[Fit, C], Iterable[Edit]]  # Candidates: each is tried before it is offered.
-    # Mending one curve often uncovers the next, so there only the held-out error can show progress.
-    judged_by_error: bool = False
+    # Mending one curve often uncovers the next, so there only a better fit can show progress.
+    judged_by_fit: bool = False
+    fewest_rows: int = 0  # With fewer it would miss all but a gross fault, so finding none is not a pass.

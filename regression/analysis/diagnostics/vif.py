@@ -9,7 +9,10 @@ from regression.numerics.arrays import Array, row_lengths
 
 
 def vif(fit: Fit) -> pd.DataFrame:
-    """A row for each term: df, and Fox and Monette's generalised VIF. A redundant term has NaN."""
+    """A row for each term: df, and Fox and Monette's generalised VIF. A redundant term has NaN.
+
+    Penalised columns are left out, so a curve counts as its straight line and a shrunk category has NaN.
+    """
     require_regression(fit)
     if not fit.spec.intercept and fit.has_constant:
         fit = refit(fit, intercept=True)  # The same model, in which the constant is not charged to a category.
@@ -18,6 +21,10 @@ def vif(fit: Fit) -> pd.DataFrame:
     factor = fit.unscaled_root()
     factor /= row_lengths(factor)[:, None]
     inverse = np.linalg.inv(factor).T
+    if fit.is_penalised:
+        inverse, kept = inverse[~fit.penalised[kept]], kept & ~fit.penalised
+        inverse = np.asarray(np.linalg.qr(inverse.T, mode="r")).T
+        factor = np.linalg.inv(inverse).T
     if fit.spec.intercept:
         # Taking out the intercept's column centres the others.
         constant = inverse[0] / row_lengths(inverse[:1])

@@ -78,7 +78,7 @@ class Logit(LikelihoodFamily[LogitFit]):
         *TEST_LINES,
     )
     compared = ("mcfadden_r_squared", "tjur_r_squared")
-    checks = ("linearity", "binned_residuals", "leverage", "collinearity", "events")
+    checks = ("linearity", "binned_residuals", "independence", "leverage", "collinearity", "events")
     misfit_shares = (0.004, 0.012)
     score = BRIER
     fallback = MappingProxyType({"firth": True})

@@ -1,44 +1,53 @@
-"""Remedies in words: how things stand before and after each."""
+"""Remedies in words: what each one improves."""
 
 from math import isinf, isnan
 
-from regression.analysis.diagnostics.checks.check import Check
-from regression.analysis.diagnostics.remedies import Trial
+from regression.analysis.diagnostics.diagnosis import Checks
+from regression.analysis.diagnostics.remedies import Remedy
 from regression.analysis.model.curves import row_numbers
 from regression.messages import counted, row_listing
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 from regression.present import words
-from regression.present.diagnostics.findings import VERDICTS
 from regression.present.diagnostics.view import view_of
 
+_SAME_EFFECTS = "The effects stay as they are, and their intervals and p-values allow for"
 
-def before_and_after(fit: Fit, worry: str, before: Check, trial: Trial) -> str:
-    after, (error_before, error_after) = trial.after, trial.errors
-    told = f"{VERDICTS[before.verdict]} → {VERDICTS[after.verdict]}"
-    if progress := _progress(worry, before, after):
-        told += f" ({progress})"
-    if isnan(error_before) or isnan(error_after):
-        return f"{told}. Too few rows to measure the error on held-out ones."
+
+def what_improves(fit: Fit, remedy: Remedy) -> str:
+    if remedy.edit.kind != "errors":
+        return f"{_progress(remedy)} {_errors(fit, remedy)}"
+    if remedy.after.verdict == "ok":
+        return f"{_SAME_EFFECTS} it."
+    return f"{_SAME_EFFECTS} part of it."
+
+
+def _progress(remedy: Remedy) -> str:
+    view, before, after = view_of(remedy.worry), remedy.before, remedy.after
+    if after.verdict == "ok":
+        return view.mended
+    # Only a check that ran again has the worry's own values.
+    if view.what_is_left and type(after) is type(before) and (left := view.what_is_left(after)):
+        return left
+    if view.size_name and 0 < after.size < before.size and not isinf(before.size):
+        return f"The {view.size_name} falls from {words.number(before.size, 2)} to {words.number(after.size, 2)}."
+    return "This mends part of it."
+
+
+def _errors(fit: Fit, remedy: Remedy) -> str:
+    if isnan(remedy.errors.before) or isnan(remedy.errors.after):
+        return "There are too few rows to measure the error on held-out ones."
+    before, after = map(words.number, remedy.errors)
     measure = f"Held-out error ({fit.family.score.name})"
     rest = ""
-    if trial.remedy.rows:
+    if remedy.rows:
         rest = ", on the rows left"
-    elif trial.on_fewer_rows:
+    elif remedy.on_fewer_rows:
         rest = ", on the rows checked"
-    if error_before == error_after:
-        return f"{told}. {measure} stays {words.number(error_before)}{rest}."
-    return f"{told}. {measure} {words.number(error_before)} → {words.number(error_after)}{rest}."
-
-
-def _progress(worry: str, before: Check, after: Check) -> str:
-    view = view_of(worry)
-    # Only a check that ran again has the worry's own values.
-    if view.what_is_left and type(after) is type(before):
-        return view.what_is_left(after)
-    if view.size_name and after.size and not after.handled and not isinf(before.size):
-        return f"{view.size_name} {words.number(before.size, 2)} → {words.number(after.size, 2)}"
-    return ""
+    if before == after:
+        return f"{measure} stays {before}{rest}."
+    moves = "falls" if remedy.errors.after < remedy.errors.before else "goes"
+    return f"{measure} {moves} from {before} to {after}{rest}."
 
 
 def no_log_text(fit: Fit, column: str, positions: Array) -> str:
@@ -46,7 +55,8 @@ def no_log_text(fit: Fit, column: str, positions: Array) -> str:
     return f"The log of {column} is not offered: it is zero or negative in {counted(len(positions), 'row')} ({rows})."
 
 
-def no_remedy_text(worry: str, check: Check) -> str:
-    if check.cause:
+def no_remedy_text(checks: Checks, worry: str) -> str:
+    check = checks[worry]
+    if check.cause and checks[check.cause].verdict != "ok":
         return f"Start with the {check.cause} check: this one seems to follow from it."
     return view_of(worry).no_remedy

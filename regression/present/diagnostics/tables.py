@@ -82,7 +82,7 @@ def tests_table(fit: Fit, checks: Checks) -> ResultTable:
 
 
 def sensitivity_table(fit: Fit, found: Sensitivity) -> ResultTable:
-    ways = {"robust": "with robust errors", "trimmed": "without those rows"}
+    ways = {"robust": "with robust errors", "trimmed": "without those rows"} | _related_ways(found)
     told = [
         "; ".join(f"{_CHANGES[change]} {ways[str(way)]}" for way, change in changes.items() if change)
         for changes in found.changes.to_dict("records")
@@ -93,6 +93,7 @@ def sensitivity_table(fit: Fit, found: Sensitivity) -> ResultTable:
         "As fitted": found.fitted.estimate,
         "p": found.fitted.p_value,
         "p, robust errors": found.robust.p_value,
+        **{f"p, {ways[way]}": effects.p_value for way, (_, effects) in found.related.items()},
         "Without influential rows": found.trimmed.estimate,
         "p, without them": found.trimmed.p_value,
         "Conclusion": [
@@ -106,14 +107,21 @@ def sensitivity_table(fit: Fit, found: Sensitivity) -> ResultTable:
         f"Average effects of one unit more, then any squares and interactions. Robust errors are {errors}, and "
         f"leave the effects as they are. Influential rows left out: {dropped}."
     )
-    formats = dict.fromkeys(["p", "p, robust errors", "p, without them"], words.p_value)
+    formats = dict.fromkeys((name for name in columns if name == "p" or name.startswith("p, ")), words.p_value)
     return ResultTable("Does my conclusion hold", table, formats, caption)
 
 
 def sensitivity_sentence(found: Sensitivity) -> str:
-    changed = found.changes.index[found.changes.isin(["sign", "lost", "gained"]).any(axis=1)]
-    if len(changed):
-        return f"The conclusion on {listing(changed)} depends on the kind of errors, or on a few rows."
+    is_changed = found.changes.isin(["sign", "lost", "gained"])
+    ways = {"robust": "with robust errors", **_related_ways(found), "trimmed": "without the most influential rows"}
+    if len(changed := found.changes.index[is_changed.any(axis=1)]):
+        causes = [text for way, text in ways.items() if is_changed[way].any()]
+        return f"The conclusion on {listing(changed)} changes {' or '.join(causes)}."
     if found.fitted.p_value.isna().all() or (found.changes == "unknown").any(axis=None):
         return "No conclusion changes, though not every effect could be tested."
-    return "Every conclusion holds, with robust errors and without the most influential rows."
+    return f"Every conclusion holds, {listing(list(ways.values()))}."
+
+
+def _related_ways(found: Sensitivity) -> dict[str, str]:
+    nouns = {"groups": "groups", "time": "the order"}
+    return {way: f"allowing for {nouns[way]} of {column or 'the rows'}" for way, (column, _) in found.related.items()}

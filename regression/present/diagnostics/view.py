@@ -54,6 +54,7 @@ class View(Generic[C]):
     other_plots: Mapping[str, Callable[[Fit], Plot]] = field(default_factory=dict)  # By the label of their switch.
     statistics: Callable[[Fit, C], Iterable[Statistic]] | None = None
     as_cause: str = ""  # "This seems to come from …", under a check that it accounts for.
+    mended: str = "This check then passes."  # Said of a remedy that leaves no fault.
     size_name: str = ""  # Has a remedy show the check's size before and after.
     what_is_left: Callable[[C], str] | None = None  # Said of a remedy, in place of the size.
     no_remedy: str = "No single change that we tried helps here. Mention this when you report the model."

@@ -12,13 +12,14 @@ from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 from regression.present.diagnostics import answer as parts
 from regression.present.diagnostics import plots, tables
-from regression.present.diagnostics.findings import VERDICTS, check_sentence, checklist_table
+from regression.present.diagnostics.findings import check_sentence, checklist_table, verdict_text
 from regression.present.diagnostics.view import Along, Plot, view_of
 from regression.ui import blocks, editing, text, widgets
 from regression.ui.cache import Analysis
 from regression.ui.diagnostics import remedies
 
 _BADGES = {"ok": ("green", "check"), "caution": ("orange", "warning"), "problem": ("red", "error")}
+_NOT_CHECKED = "gray", "help"
 _FITTED = ""
 _CHOSEN = "diagnostics worry"
 
@@ -32,7 +33,7 @@ def answer(analysis: Analysis) -> None:
     version = str(hash((analysis.fit.spec, analysis.data.preparation, analysis.data.source.digest)))
     chosen_for, worry = st.session_state.get(_CHOSEN, (None, None))
     if chosen_for != version:
-        worry = first or next(iter([*by_urgency(checks), *checks]))
+        worry = first.worry if first else next(iter([*by_urgency(checks), *checks]))
     left, right = st.columns(2, gap="medium")
     with left, st.container(gap="xsmall"):
         for name in checks:
@@ -41,7 +42,7 @@ def answer(analysis: Analysis) -> None:
         blocks.draw(parts.scope(analysis.fit, checks), "scope")
     with right:
         _listed_rows(analysis.fit, checks[worry], _figure(analysis, checks, worry, version))
-        remedies.other_remedies(analysis, worry, skip_best=worry == first)
+        remedies.other_remedies(analysis, worry, first)
 
 
 def details(analysis: Analysis) -> None:
@@ -58,12 +59,12 @@ def details(analysis: Analysis) -> None:
 
 def _checklist_line(analysis: Analysis, checks: Checks, worry: str, is_open: bool, version: str) -> None:
     check = checks[worry]
-    colour, icon = _BADGES[check.verdict]
+    colour, icon = _NOT_CHECKED if check.not_checked else _BADGES[check.verdict]
     heading = view_of(worry).heading
     title = f"**{heading}** :material/arrow_forward:" if is_open else heading
     with st.container(gap=None):
         st.button(
-            f":{colour}-badge[:material/{icon}: {VERDICTS[check.verdict]}] {title}",
+            f":{colour}-badge[:material/{icon}: {verdict_text(check)}] {title}",
             key=f"check {worry}",
             type="tertiary",
             on_click=lambda: st.session_state.update({_CHOSEN: (version, worry)}),

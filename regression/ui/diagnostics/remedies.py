@@ -1,9 +1,9 @@
-"""The buttons that apply remedies, each with its before and after."""
+"""The buttons that apply remedies, each with what it improves."""
 
 import streamlit as st
 
-from regression.analysis.diagnostics.diagnosis import by_urgency, diagnose
-from regression.analysis.diagnostics.remedies import Advice, Trial, advise
+from regression.analysis.diagnostics.diagnosis import diagnose
+from regression.analysis.diagnostics.remedies import Advice, Remedy, advice_on, in_order
 from regression.design.edit import Edit
 from regression.design.spec import ModelSpec
 from regression.present.diagnostics import remedies
@@ -11,30 +11,28 @@ from regression.ui import editing, state, text, widgets
 from regression.ui.cache import Analysis
 
 
-def first_remedy(analysis: Analysis) -> str | None:
-    """Show the best remedy for the most basic problem that has one, and return that worry."""
+def first_remedy(analysis: Analysis) -> Remedy | None:
+    """Show the head of rg.advise's list, and return it."""
+    remedy = next(in_order(analysis.get(diagnose, analysis.fit), lambda worry: advice(analysis, worry)), None)
+    if remedy is not None:
+        with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown("**Do this first**", width="content")
+            _offer(analysis, remedy, "primary")
+    return remedy
+
+
+def other_remedies(analysis: Analysis, worry: str, first: Remedy | None) -> None:
     checks = analysis.get(diagnose, analysis.fit)
-    for worry in by_urgency(checks):
-        if checks[worry].verdict == "problem" and (trials := advice(analysis, worry).trials):
-            with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown("**Do this first**", width="content")
-                _offer(analysis, worry, trials[0], "primary")
-            return worry
-    return None
-
-
-def other_remedies(analysis: Analysis, worry: str, skip_best: bool) -> None:
-    fit, check = analysis.fit, analysis.get(diagnose, analysis.fit)[worry]
-    if check.verdict == "ok":
+    if checks[worry].verdict == "ok" or checks[worry].not_checked:
         return
     found = advice(analysis, worry)
-    for trial in found.trials[1:] if skip_best else found.trials:
+    for remedy in found.remedies[1:] if first and first.worry == worry else found.remedies:
         with st.container(gap="xxsmall"):
-            _offer(analysis, worry, trial, "secondary")
-    if not found.trials:
-        text.prose(remedies.no_remedy_text(worry, check))
+            _offer(analysis, remedy, "secondary")
+    if not found.remedies:
+        text.prose(remedies.no_remedy_text(checks, worry))
     for column, positions in found.no_log.items():
-        text.caption(remedies.no_log_text(fit, column, positions))
+        text.caption(remedies.no_log_text(analysis.fit, column, positions))
 
 
 def advice(analysis: Analysis, worry: str) -> Advice:
@@ -43,14 +41,13 @@ def advice(analysis: Analysis, worry: str) -> Advice:
 
 
 def _advice(analysis: Analysis, worry: str) -> Advice:
-    return advise(analysis.fit, analysis.get(diagnose, analysis.fit), worry)
+    return advice_on(analysis.fit, analysis.get(diagnose, analysis.fit), worry)
 
 
-def _offer(analysis: Analysis, worry: str, trial: Trial, kind: str) -> None:
-    label = str(trial.remedy)
-    widgets.button(label, _apply, analysis.fit.spec, trial.remedy, type=kind, key=f"remedy {worry} {label}")
-    before = analysis.get(diagnose, analysis.fit)[worry]
-    text.caption(remedies.before_and_after(analysis.fit, worry, before, trial))
+def _offer(analysis: Analysis, remedy: Remedy, kind: str) -> None:
+    label = str(remedy)
+    widgets.button(label, _apply, analysis.fit.spec, remedy.edit, type=kind, key=f"remedy {remedy.worry} {label}")
+    text.caption(remedies.what_improves(analysis.fit, remedy))
 
 
 def _apply(given_on: ModelSpec, remedy: Edit) -> None:

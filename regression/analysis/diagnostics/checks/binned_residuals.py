@@ -46,4 +46,6 @@ def _measure(evidence: Evidence) -> BinnedResiduals:
 
 
 # What mends the chances is a better shape, which is the linearity check's to offer.
-RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.MISFIT, remedies=lambda fit, check: ())
+RULE = Rule(
+    reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.MISFIT, remedies=lambda fit, check: (), fewest_rows=20
+)

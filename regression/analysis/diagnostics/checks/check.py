@@ -9,6 +9,7 @@ import numpy as np
 from regression.numerics.arrays import Array
 
 Verdict = Literal["ok", "caution", "problem"]
+Reason = Literal["exact fit", "too few rows", "too few values", "two outcomes", "sorted"]
 SEVERITY: dict[Verdict, int] = {"ok": 0, "caution": 1, "problem": 2}
 
 # The p-values that a verdict needs, after allowing for the number of things tried.
@@ -21,16 +22,21 @@ class Check:
     verdict: Verdict
     cause: str | None = None  # The worry whose fault accounts for this one.
     handled: bool = False  # There is a fault, and the model's options allow for it.
+    not_checked: Reason | None = None  # Why it did not run, or could not have seen a fault.
 
     @property
     def size(self) -> float:
         """How large the fault is, on the check's own scale."""
         return 0.0
 
+    def is_still_in(self, after: "Check") -> bool:
+        """Whether a later check finds the very same fault."""
+        return after.verdict == "problem"
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Unchecked(Check):
-    reason: Literal["exact fit", "too few rows"]
+    """It did not run, so it has none of its worry's own values."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

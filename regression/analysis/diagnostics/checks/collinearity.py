@@ -34,12 +34,19 @@ class Collinearity(Check):
     def size(self) -> float:
         return self.inflation
 
+    def is_still_in(self, after: Check) -> bool:
+        involved = {after.column, *after.partners} if isinstance(after, Collinearity) else set()
+        return after.verdict == "problem" and bool(involved & {self.column, *self.partners[:1]})
+
 
 def _measure(evidence: Evidence) -> Collinearity:
-    """Among each predictor's first term only: a square or an interaction overlaps its parts by design."""
+    """Among each predictor's first term only: a square or an interaction overlaps its parts by design.
+
+    A curve counts as its straight line, and shrunk levels not at all: their penalty keeps them apart.
+    """
     fit = evidence.fit
     mains: dict[str, CodedTerm] = {}
-    for term in (term for term in fit.design.terms if len(term.factors) == 1 and term.columns):
+    for term in (term for term in fit.design.terms if len(term.factors) == 1 and not fit.penalised[term.columns].all()):
         mains.setdefault(term.factors[0].key, term)
     redundant = _redundant(fit, mains)
     if redundant and redundant.verdict == "problem":
@@ -102,7 +109,7 @@ def _correlations(fit: Fit, mains: dict[str, CodedTerm]) -> tuple[Array, dict[st
     gram = cross_products(matrix, None if roots is None else lambda chunk: roots[chunk.span])
     sums, total_weight = gram[-1], gram[-1, -1]  # The last column is the constant.
     centred = gram - np.outer(sums, sums / total_weight)
-    is_live = np.append(fit.estimated & ~design.about_blanks, False) & (
+    is_live = np.append(fit.estimated & ~design.about_blanks & ~fit.penalised, False) & (
         centred.diagonal() > LEAST_VARIATION * gram.diagonal()
     )
     columns: list[int] = []

@@ -1,12 +1,14 @@
 """What a file's columns say about its rows: how they are sorted, timed and grouped."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from regression.analysis.diagnostics.checks.sample import Sample
 from regression.design.columns import codes_of, numbers_of
+from regression.design.design import Design
 from regression.numerics.arrays import Array
 from regression.reading.hints import names_time
 from regression.reading.table import Kind, kind_of
@@ -15,6 +17,7 @@ MOST_COLUMNS = 80
 MOST_BLANKS = 0.05
 FEWEST_GROUPS, FEWEST_TIMES = 8, 12
 FEWEST_COUNTED = 20  # Values, for a column to pass as a clock without a name that says so.
+LONGEST_CYCLE = 24  # With no more values, one that recurs may be an hour or a month, which do not run on.
 MOST_GROUP_SHARE = 0.4  # Of the rows: a value that most rows share, such as zero, names no group.
 ENOUGH_REPEATS = 500  # Rows that repeat a group, or 40% of all the rows if that is fewer.
 REPEATED_SHARE = 0.4
@@ -80,7 +83,8 @@ class SampledColumn:
         if self.is_sorted or self.count == len(self.codes):
             return is_even and self.count >= FEWEST_COUNTED
         # Each day of a panel has the same number of rows. Years of age or of service do not.
-        return is_even and names_time(self.name) and bool(self.sizes.max() <= EVEN_STEP * np.median(self.sizes))
+        is_panel = self.count > LONGEST_CYCLE and bool(self.sizes.max() <= EVEN_STEP * np.median(self.sizes))
+        return is_even and is_panel and names_time(self.name)
 
     def lies_within(self, outer: "SampledColumn") -> bool:
         """Whether rows that share a value here also share one there."""
@@ -89,19 +93,18 @@ class SampledColumn:
         return bool((homes[self.codes] == outer.codes).all())
 
 
-def sampled_columns(sample: Sample) -> list[SampledColumn]:
+def sampled_columns(design: Design, on_sample: Callable[[str], pd.Series]) -> list[SampledColumn]:
     """The columns chosen for errors, then dates and text, then the rest. Never the response."""
-    spec, data = sample.whole.spec, sample.whole.design.data
+    spec, data = design.spec, design.data
     named = data.dtypes[~data.columns.duplicated(keep=False)].items()
     is_numeric = {str(name): dtype.kind not in "MO" for name, dtype in named if dtype.kind != "c"}
     chosen = [name for name in (spec.cluster, spec.time) if name is not None]
     names = dict.fromkeys([*chosen, *sorted(is_numeric, key=is_numeric.__getitem__)])
-    found = [_column(sample, name) for name in list(names)[:MOST_COLUMNS] if name != spec.response.column]
+    found = [_column(name, on_sample(name)) for name in list(names)[:MOST_COLUMNS] if name != spec.response.column]
     return [column for column in found if np.isnan(column.values).mean() <= MOST_BLANKS]
 
 
-def _column(sample: Sample, name: str) -> SampledColumn:
-    series = sample.column(name)
+def _column(name: str, series: pd.Series) -> SampledColumn:
     if (kind := kind_of(series)) != "text":
         values = numbers_of(series).astype(np.float64, copy=False)
         return SampledColumn(name, kind, np.where(np.isfinite(values), values, np.nan))

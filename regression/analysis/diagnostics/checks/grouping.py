@@ -21,6 +21,7 @@ GROUP_LEVEL, HARMFUL_TO_AN_EFFECT, EFFECT_P = 0.5, 1.3, 0.035
 MOST_GROUPS_DISCOUNTED = 60  # With more, the few differences that the model fits hardly count.
 WORTH_A_LOOK_P = 0.3
 FEWEST_VALUES = 10  # For a predictor to stand in for groups. With fewer, a curve could fit any means.
+MOST_SINGLE = 0.1  # Of its values, that occur in one row only.
 SMOOTH_DEGREE = 4
 # Means that follow a number's value show a curve or a measurement, not labels. For a predictor a hint is enough.
 SMOOTH_P, SMOOTH_PREDICTOR_P = 0.01, 0.2
@@ -70,10 +71,16 @@ def _candidates(sample: Sample, columns: list[SampledColumn]) -> list[SampledCol
     labels: list[SampledColumn] = []
     for column in usable:
         is_copy = any(other.count == column.count and other.lies_within(column) for other in labels)
-        if _is_label(sample, column) and not is_copy:
+        is_code = column.kind != "number" or not (np.floor(column.values) < column.values).any()
+        if _is_label(sample, column) and not is_copy and (is_code or _is_set_by_groups(column)):
             labels.append(column)
-    predictors = [column for column in usable if not _is_label(sample, column) and column.count >= FEWEST_VALUES]
+    predictors = [column for column in usable if not _is_label(sample, column) and _is_set_by_groups(column)]
     return labels + [column for column in predictors if not any(label.lies_within(column) for label in labels)]
+
+
+def _is_set_by_groups(column: SampledColumn) -> bool:
+    """Rather than a measurement whose rounded values sometimes coincide."""
+    return column.count >= FEWEST_VALUES and bool(np.mean(column.sizes == 1) <= MOST_SINGLE)
 
 
 def _group_level_share(sample: Sample, column: SampledColumn) -> float:

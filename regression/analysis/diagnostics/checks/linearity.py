@@ -1,68 +1,36 @@
-"""Would a curve, an interaction or an intercept remove much of what the model misses?"""
+"""Would a curve, an interaction, a season or a trend remove much of what the model misses?"""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
-from typing import Literal
 
 import numpy as np
 
-from regression.analysis.diagnostics.checks.check import SEVERITY, C, Check, Verdict, blamed, judge
-from regression.analysis.diagnostics.checks.neighbours import neighbour_correlation
-from regression.analysis.diagnostics.checks.sample import Sample, sorted_few, standardised
+from regression.analysis.diagnostics.checks.candidates import Candidate, Missing, screen, spline_columns
+from regression.analysis.diagnostics.checks.check import CAUTION_P, SEVERITY, Check, Verdict
+from regression.analysis.diagnostics.checks.drift import drift_along
+from regression.analysis.diagnostics.checks.mimics import Gain, against_drift, against_groups, against_spread
+from regression.analysis.diagnostics.checks.relations import Relations, find_relations
+from regression.analysis.diagnostics.checks.sample import Sample, evened_scale, standardised, tamed
+from regression.analysis.diagnostics.checks.settings import lack_of_fit
 from regression.analysis.diagnostics.evidence import Evidence, once
 from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
-from regression.analysis.diagnostics.scales import log_of_predictor, response_scales
-from regression.design import edit
-from regression.design.columns import codes_of
+from regression.analysis.diagnostics.shapes import additions, response_scales
 from regression.design.edit import Edit
-from regression.design.edits import forms, interactions
-from regression.design.spec import ModelSpec
 from regression.models.fit import Fit
-from regression.models.inference import joint_p_value
 from regression.numerics.arrays import Array
-from regression.numerics.projection import outside_whitener
 
-MOST_PAIRED = 20  # Interactions are tried among this many predictors, the strongest.
-MOST_CELLS = 24  # Columns for one interaction, or values for a number taken as categories.
-MOST_KNOTS, ROWS_PER_KNOT = 5, 150
-BATCH_CELLS = 4_000_000
-FEWEST_ROWS_PER_VALUE = 5  # For a number to be tried as categories.
-FEWEST_SPARE_ROWS = 2  # Left once a candidate is added.
-MOST_CONFIRMED, MOST_REMEDIED = 4, 2
-LEAST_ROOM = 0.1  # Caps the sandwich's correction for a row's leverage.
-LEAST_VARIANCE = 1e-100
+PROBLEM_P = 0.015  # Less strict than for other faults, since each candidate must also outdo every mimic.
+MOST_CONFIRMED, MOST_REMEDIED = 5, 2
+MOSTLY_MENDED = 0.4  # Of its share.
+WORTH_CONFIRMING_P = 0.05
+FAR_REACH = 0.15  # Of the fitted values' range: a shape that moves some rows this far matters even if they are few.
 LEAST_SPREAD = 1e-6  # Of mended residuals: what a perfect curve leaves is rounding, whose patterns mean nothing.
-MOST_DRIFT = 0.9
-LEAST_LEFT = 1e-14  # As a share of the misfit: a perfect curve still leaves rounding.
+LEAST_DIRECTION = 1e-4
+ROWS_PER_FREE_KNOT, MOST_FREE_KNOTS = 8, 10
+NEARLY_ALL = 0.97  # Of the misfit. No drift is so smooth that a curve takes this much.
 
-MissingKind = Literal["intercept", "curve", "categories", "interaction", "scale"]
 # A simpler account wins unless another removes clearly more.
-_PREFERENCE = {"intercept": 1.5, "curve": 1.0, "interaction": 1.0, "categories": 0.7, "scale": 0.7}
-
-
-@dataclass(frozen=True)
-class Missing:
-    """Something that the model lacks. "scale" is a curve along the fitted values, as when effects multiply."""
-
-    kind: MissingKind
-    columns: tuple[str, ...]
-    df: int = 0
-    statistic: float = 0.0  # F, or the score test's chi-squared where the spread is not estimated.
-    p_value: float = 1.0  # Before allowing for the number tried.
-    share: float = 0.0  # Less what chance would remove.
-
-    def addition(self, spec: ModelSpec) -> Edit | None:
-        """The least that could be added for it. None if no term would do."""
-        match self.kind:
-            case "intercept":
-                return edit.add_intercept(spec)
-            case "interaction":
-                return edit.add_interaction(spec, self.columns)
-            case "curve" | "categories":
-                return edit.add_powers(spec, self.columns[0])
-            case "scale":
-                return None
+_PREFERENCE = {"intercept": 1.5, "season": 1.2, "trend": 1.2, "scale": 0.7}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,6 +42,10 @@ class Linearity(Check):
     def size(self) -> float:
         return self.missing[0].share if self.missing else 0.0
 
+    def is_still_in(self, after: Check) -> bool:
+        first, left = self.missing[0], after.missing if isinstance(after, Linearity) else ()
+        return any(first.is_like(missing) and missing.share > MOSTLY_MENDED * first.share for missing in left)
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
@@ -81,168 +53,124 @@ class Shape:
     mended: Array  # The sample's residuals once what is missing is allowed for.
 
 
-def net_of_shape(evidence: Evidence, check_of: Callable[[Sample, Array], C]) -> C:
-    """A check of the sample's residuals, blamed on the model's shape if mending that lessens it."""
-    sample, shape = evidence.sample, shape_of(evidence)
-    check = check_of(sample, sample.residuals)
-    if check.verdict == "ok" or not shape.check.missing:
-        return check
-    return blamed(check, check_of(sample, shape.mended), "linearity")
+@once
+def relations_as_fitted(evidence: Evidence) -> Relations:
+    return find_relations(evidence.sample, evidence.sample.residuals)
 
 
 @once
 def shape_of(evidence: Evidence) -> Shape:
-    """Every candidate is screened, and the best are confirmed by a test that trusts the errors less."""
+    """Each of the best candidates is judged on what the better ones leave, and against whatever could mimic it."""
     sample = evidence.sample
-    residuals, limits = sample.residuals, sample.fit.family.misfit_shares
-    projection = sample.fit.projection
+    tried, best = _shortlist(sample)
+    bases = [_orthonormal(sample.fit.projection.new_directions(columns)) for _, columns in best]
+    of_time = [basis for (missing, _), basis in zip(best, bases, strict=True) if missing.kind in ("season", "trend")]
+    taken = np.empty((0, sample.fit.design.n))
+    found: list[tuple[Verdict, Missing]] = []
+    for (missing, _), whole in zip(best, bases, strict=True):
+        if any(missing.is_like(other) for _, other in found):
+            continue
+        basis = _orthonormal(whole - (whole @ taken.T) @ taken)
+        # A season and a trend each look like drift until the other is allowed for.
+        beside = _orthonormal(np.vstack([taken, basis, *of_time]))
+        if not len(basis) or (df_left := sample.fit.df_residual - len(beside)) < 1:
+            continue
+        left = _without(sample.residuals, beside)
+        # One outcome that was thought all but impossible has a Pearson residual that would drown the rest.
+        left = left if sample.fit.family.estimates_spread else tamed(left)
+        gain = Gain(basis, (basis @ sample.residuals) @ basis, left, df_left)
+        free = _free_curve(sample, missing, beside)
+        p_value = _p_value(evidence, gain, free) * len(tried)
+        if (verdict := _verdict(sample, gain, p_value)) != "ok":
+            found.append((verdict, missing))
+            taken = _orthonormal(np.vstack([taken, basis]))
+    mended = _without(sample.residuals, taken)
+    if found:
+        mended = _without(sample.residuals, _free_curve(sample, found[0][1], taken))
+    if settings := lack_of_fit(sample):
+        tried.append(settings)
+        is_large = settings.share >= sample.fit.family.misfit_shares[1]
+        # Repeats within a group are too alike to measure the scatter.
+        if is_large and settings.p_value < CAUTION_P and relations_as_fitted(evidence).grouping is None:
+            found.append(("problem", settings))
+    found.sort(key=lambda pair: -SEVERITY[pair[0]])
+    check = Linearity(verdict=found[0][0] if found else "ok", missing=tuple(m for _, m in found), tried=tuple(tried))
+    if not tried and sample.numbers:
+        check = replace(check, not_checked="too few values")
+    return Shape(check, mended if mended.std() > LEAST_SPREAD else np.zeros_like(mended))
+
+
+def _shortlist(sample: Sample) -> tuple[list[Missing], list[Candidate]]:
+    """All that were tried, and the few that are worth a closer look, the best first."""
     tried: list[Missing] = []
-    best: list[tuple[Missing, Array]] = []
-    for missing, columns in _screen(sample):
+    best: list[Candidate] = []
+    for missing, columns in screen(sample):
         tried.append(missing)
-        if judge(missing.share, missing.p_value, *limits) != "ok":
+        is_promising = missing.p_value < WORTH_CONFIRMING_P or missing.kind == "season"
+        if is_promising and missing.share >= sample.fit.family.misfit_shares[0]:
             best = sorted([*best, (missing, columns)], key=lambda pair: -_merit(pair[0]))[:MOST_CONFIRMED]
-    confirmed: list[tuple[Verdict, Missing, Array]] = []
-    for missing, columns in best:
-        basis = projection.new_directions(columns)
-        p_value = max(missing.p_value, _robust_p_value(sample, basis)) * len(tried)
-        if (verdict := judge(missing.share, p_value, *limits)) != "ok":
-            confirmed.append((verdict, missing, columns))
-    if not confirmed:
-        return Shape(Linearity(verdict="ok", missing=(), tried=tuple(tried)), residuals)
-    verdicts, lacking, additions = zip(*sorted(confirmed, key=lambda found: -SEVERITY[found[0]]), strict=True)
-    basis = projection.new_directions(np.vstack(additions))
-    mended = residuals - (basis @ residuals) @ basis
-    if mended.std() <= LEAST_SPREAD:
-        mended = np.zeros_like(mended)
-    return Shape(Linearity(verdict=verdicts[0], missing=lacking, tried=tuple(tried)), mended)
+    return tried, best
 
 
 def _merit(missing: Missing) -> float:
-    return missing.share * _PREFERENCE[missing.kind]
+    return missing.share * _PREFERENCE.get(missing.kind, 1.0)
 
 
-def _candidates(sample: Sample) -> Iterator[tuple[Missing, Array]]:
-    """Each with its columns, as (k, n)."""
-    fit, design, numbers = sample.fit, sample.fit.design, sample.numbers
-    if not fit.has_constant:
-        yield Missing("intercept", ()), np.ones((1, design.n))
-    is_narrow, shapes = len(numbers) <= MOST_PAIRED, forms(fit.spec)
-    knots = min(design.n // ROWS_PER_KNOT, MOST_KNOTS) if is_narrow else 0
-    for name, values in numbers.items():
-        ordered = sorted_few(values) if is_narrow else values[:0]
-        bend = shapes[name].next_column(values)
-        kinks = [np.abs(values - knot) for knot in _knots(ordered, knots)]
-        yield Missing("curve", (name,)), np.array([bend, bend * values, *kinks])
-        distinct = np.unique(ordered)
-        has_few_values = len(distinct) <= min(MOST_CELLS, design.n / FEWEST_ROWS_PER_VALUE)
-        if has_few_values and not shapes[name].passes_through(len(distinct)):
-            levels = distinct[1:] if fit.has_constant else distinct
-            yield Missing("categories", (name,)), (values == levels[:, None]).astype(float)
-    parts, present = _interaction_parts(sample), {frozenset(columns) for columns in interactions(fit.spec)}
-    for first, second in combinations(parts, 2):
-        if frozenset((first, second)) not in present and len(parts[first]) * len(parts[second]) <= MOST_CELLS:
-            yield Missing("interaction", (first, second)), (parts[first][:, None] * parts[second]).reshape(-1, design.n)
-    if len(fit.spec.inputs) > 1 and fit.spec.takes("transform"):
-        yield Missing("scale", ()), standardised(sample.linear)[None] ** 2
+def _p_value(evidence: Evidence, gain: Gain, free: Array) -> float:
+    """The largest of those against each mimic."""
+    sample, related = evidence.sample, relations_as_fitted(evidence)
+    p_values = [against_spread(sample, gain)]
+    groups = [column for column in sample.columns if column.name == sample.whole.spec.cluster]
+    groups += [related.grouping.column] if related.grouping else []
+    p_values += [against_groups(sample, gain, column) for column in groups]
+    # A curve along the rows' order looks like drift too, but then none is left once the curve is followed closely.
+    left = _without(sample.residuals, free)
+    if left @ left > (1 - NEARLY_ALL) * (gain.values @ gain.values + gain.left @ gain.left):
+        drift = drift_along(sample, left, related.drift.clock)
+        if drift.verdict != "ok" and drift.correlation > 0:
+            p_values.append(against_drift(gain, drift.clock))
+    return max(p_values)
 
 
-def _knots(ordered: Array, count: int) -> Array:
-    """Evenly spaced quantiles. One that falls between two rows takes their middle, so that x and -x agree."""
-    reach = len(ordered) * np.arange(1, count + 1)
-    return np.asarray((ordered[(reach - 1) // (count + 1)] + ordered[reach // (count + 1)]) / 2)
+def _verdict(sample: Sample, gain: Gain, p_value: float) -> Verdict:
+    fit, (caution, problem) = sample.fit, sample.fit.family.misfit_shares
+    share = (gain.values @ gain.values - len(gain.basis) * gain.variance) / fit.scaled_deviance
+    if share < caution or not p_value < CAUTION_P:
+        return "ok"
+    # In the response's own units.
+    moves = gain.values * np.abs(fit.residuals).sum() / np.abs(sample.residuals).sum()
+    reaches_far = fit.family.is_linear and np.abs(moves).max() > FAR_REACH * np.ptp(fit.fitted)
+    return "problem" if p_value < PROBLEM_P and (share >= problem or reaches_far) else "caution"
 
 
-def _interaction_parts(sample: Sample) -> dict[str, Array]:
-    design, parts = sample.fit.design, {}
-    names = [name for name in design.spec.inputs if name in sample.numbers or name in design.levels]
-    if len(names) > MOST_PAIRED:
-        sizes = sample.fit.contributions
-        mains = (term for term in design.terms if len(term.factors) == 1 and not term.marks_blanks)
-        strength = {t.factors[0].key: sizes[t.columns].sum() for t in mains}
-        names = sorted(names, key=lambda name: -strength.get(name, 0.0))[:MOST_PAIRED]
-    for name in names:
-        if name in sample.numbers:
-            parts[name] = sample.numbers[name][None]
-        elif 1 < (count := len(design.levels[name].names)) <= MOST_CELLS + 1:
-            parts[name] = (design.codes(name) == np.arange(1, count)[:, None]).astype(float)
-    return parts
+def _free_curve(sample: Sample, missing: Missing, basis: Array) -> Array:
+    """The basis, widened so as to follow a missing curve closely."""
+    knots = min(int(sample.fit.df_residual - len(basis)) // ROWS_PER_FREE_KNOT, MOST_FREE_KNOTS)
+    if missing.kind != "curve" or not knots:
+        return basis
+    columns = spline_columns(standardised(evened_scale(sample.numbers[missing.columns[0]])), knots)
+    return _orthonormal(np.vstack([basis, sample.fit.projection.new_directions(columns)]))
 
 
-def _batches(sample: Sample) -> Iterator[list[tuple[Missing, Array]]]:
-    batch, cells = [], 0
-    for missing, columns in _candidates(sample):
-        batch.append((missing, columns))
-        cells += columns.size
-        if cells > BATCH_CELLS:
-            yield batch
-            batch, cells = [], 0
-    if batch:
-        yield batch
+def _orthonormal(rows: Array) -> Array:
+    """Of rows that are no longer than one."""
+    sizes, mixes = np.linalg.eigh(rows @ rows.T)
+    is_real = sizes > LEAST_DIRECTION
+    return np.asarray((mixes[:, is_real] / np.sqrt(sizes[is_real])).T @ rows)
 
 
-def _screen(sample: Sample) -> Iterator[tuple[Missing, Array]]:
-    """The F test of adding each candidate, or its score test, without a refit."""
-    fit, residuals, projection = sample.fit, sample.residuals, sample.fit.projection
-    total = fit.scaled_deviance
-    # Zero, except under a penalty.
-    leftover = projection.overlaps(residuals[None])[:, 0]
-    for batch in _batches(sample):
-        stacked, start = np.vstack([columns for _, columns in batch]), 0
-        stacked *= projection.weight_roots
-        overlaps = projection.overlaps(stacked)
-        scores = stacked @ residuals - leftover @ overlaps
-        for missing, columns in batch:
-            own = slice(start, start + len(columns))
-            start = own.stop
-            whitener = outside_whitener(stacked[own] @ stacked[own].T, overlaps[:, own])
-            df, removed = whitener.shape[1], float(np.sum((scores[own] @ whitener) ** 2))
-            if not 0 < df <= fit.df_residual - FEWEST_SPARE_ROWS:
-                continue
-            if fit.family.estimates_spread:
-                left: float = fit.df_residual - df
-                variance = max(total - removed, LEAST_LEFT * total) / left
-                statistic = removed / variance / df
-            else:
-                left, variance, statistic = np.inf, 1.0, removed
-            p_value, share = joint_p_value(removed / variance, df, left), (removed - df * variance) / total
-            yield replace(missing, df=df, statistic=statistic, p_value=p_value, share=min(share, 1.0)), columns
-
-
-def _robust_p_value(sample: Sample, basis: Array) -> float:
-    """Scheffé's test along the best direction, with sandwich errors: a funnel, clusters or drift can mimic a curve."""
-    residuals, spec = sample.residuals, sample.whole.spec
-    gain = (basis @ residuals) @ basis
-    scores = gain * (residuals - gain) / np.maximum(1 - np.einsum("kn,kn->n", basis, basis), LEAST_ROOM)
-    order = slice(None) if spec.time is None else np.argsort(codes_of(sample.column(spec.time))[0], kind="stable")
-    drift = np.prod([neighbour_correlation(own[:-1], own[1:])[0] for own in (gain[order], (residuals - gain)[order])])
-    drift = np.clip(drift, 0, MOST_DRIFT)
-    variance = float(scores @ scores * (1 + drift) / (1 - drift))
-    if spec.cluster is not None:
-        scores = np.bincount(np.unique(codes_of(sample.column(spec.cluster))[0], return_inverse=True)[1], scores)
-        variance = float(scores @ scores)
-    return joint_p_value(float(gain @ gain) ** 2 / max(variance, LEAST_VARIANCE), len(basis), max(len(scores) - 1, 1))
+def _without(residuals: Array, basis: Array) -> Array:
+    return np.asarray(residuals - (basis @ residuals) @ basis)
 
 
 def _remedies(fit: Fit, check: Linearity) -> Iterator[Edit]:
-    with_terms = [missing for missing in check.missing if missing.kind != "scale"]
-    for missing in with_terms[:MOST_REMEDIED]:
-        if missing.kind in ("curve", "categories"):
-            yield from _other_shapes(fit, missing)
-        elif addition := missing.addition(fit.spec):
-            yield addition
-    yield from response_scales(fit)
-
-
-def _other_shapes(fit: Fit, missing: Missing) -> Iterator[Edit]:
-    spec, name = fit.spec, missing.columns[0]
-    if (curved := edit.add_powers(spec, name)).spec != spec:
-        yield curved
-        # An S shape gains nothing from the square alone.
-        yield edit.add_powers(spec, name, 2)
-    yield from log_of_predictor(fit, name)
-    if missing.kind == "categories":
-        yield edit.treat_as_categories(spec, name, fit.design.data)
+    # Lack of fit names no shape, so whatever came closest is tried too.
+    closest = sorted(check.tried, key=lambda missing: -missing.share) if check.missing[0].kind == "settings" else []
+    settings = [missing for missing in check.missing if missing.kind == "settings"]
+    terms = [missing for missing in check.missing if missing.kind != "scale"]
+    for missing in [*terms[:MOST_REMEDIED], *settings, *closest[: MOST_REMEDIED + 1]]:
+        yield from additions(fit, missing)
+    yield from response_scales(fit, [missing.columns[0] for missing in check.missing if missing.kind == "curve"])
 
 
 RULE = Rule(
@@ -250,5 +178,6 @@ RULE = Rule(
     measure=lambda evidence: shape_of(evidence).check,
     urgency=Urgency.SHAPE,
     remedies=_remedies,
-    judged_by_error=True,
+    judged_by_fit=True,
+    fewest_rows=12,
 )

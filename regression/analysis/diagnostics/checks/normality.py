@@ -7,12 +7,12 @@ import numpy as np
 from scipy import special
 
 from regression.analysis.diagnostics.checks.check import Check, blamed, judge
-from regression.analysis.diagnostics.checks.linearity import net_of_shape
+from regression.analysis.diagnostics.checks.independence import net_of_patterns
 from regression.analysis.diagnostics.checks.sample import Sample
 from regression.analysis.diagnostics.checks.variance import evened_out
 from regression.analysis.diagnostics.evidence import Evidence
 from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
-from regression.analysis.diagnostics.scales import response_scales
+from regression.analysis.diagnostics.shapes import response_scales
 from regression.design.edit import Edit
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
@@ -89,11 +89,11 @@ def _net_of_spread(sample: Sample, residuals: Array) -> Normality:
 
 
 def _measure(evidence: Evidence) -> Normality:
-    return net_of_shape(evidence, _net_of_spread)
+    return net_of_patterns(evidence, _net_of_spread)
 
 
 def _remedies(fit: Fit, check: Normality) -> Iterator[Edit]:
     return response_scales(fit)
 
 
-RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.TAILS, remedies=_remedies)
+RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.TAILS, remedies=_remedies, fewest_rows=20)

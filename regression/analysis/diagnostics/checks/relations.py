@@ -20,8 +20,8 @@ class Relations:
     drift: Drift
 
 
-def find_relations(sample: Sample, residuals: Array, columns: list[SampledColumn]) -> Relations:
-    residuals = tamed(residuals)
+def find_relations(sample: Sample, residuals: Array) -> Relations:
+    residuals, columns = tamed(residuals), sample.columns
     drift = find_drift(sample, residuals, columns)
     clock = drift.clock
     if drift.verdict == "problem" and clock is not None and is_known_time(sample, clock):
@@ -32,9 +32,9 @@ def find_relations(sample: Sample, residuals: Array, columns: list[SampledColumn
     grouping = find_grouping(sample, residuals, columns_left)
     if grouping is None or drift.verdict == "ok":
         return Relations(grouping, drift)
-    within = find_drift(sample, _within(residuals, grouping.column), columns)
+    left = find_drift(sample, within(residuals, grouping.column), columns)
     # Taking out a group's mean makes its rows cancel.
-    return Relations(grouping, within if within.correlation > 0 else replace(within, verdict="ok"))
+    return Relations(grouping, left if left.correlation > 0 else replace(left, verdict="ok"))
 
 
 def _is_drift(sample: Sample, residuals: Array, column: SampledColumn, clock: SampledColumn) -> bool:
@@ -45,9 +45,10 @@ def _is_drift(sample: Sample, residuals: Array, column: SampledColumn, clock: Sa
     visits = np.count_nonzero(np.diff(column.codes[np.argsort(clock.codes, kind="stable")]))
     if visits > MOST_RETURNS * column.count:
         return False
-    within = drift_along(sample, _within(residuals, column), clock)
-    return within.verdict != "ok" and within.correlation > 0
+    left = drift_along(sample, within(residuals, column), clock)
+    return left.verdict != "ok" and left.correlation > 0
 
 
-def _within(residuals: Array, column: SampledColumn) -> Array:
+def within(residuals: Array, column: SampledColumn) -> Array:
+    """Less the mean of their group."""
     return np.asarray(residuals - compare_groups(residuals, column.codes).means[column.codes])

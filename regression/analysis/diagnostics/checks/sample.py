@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from regression.analysis.diagnostics.checks.columns import SampledColumn, sampled_columns
 from regression.design.columns import column_in
 from regression.design.design import Design
 from regression.design.edits import forms
@@ -24,6 +25,9 @@ USUAL_MEDIANS = 6  # Four standard deviations of a bell curve.
 LEAST_ROOM = 1e-6  # With a leverage nearer to 1, a row's residual is mostly rounding.
 MOST_SORTED = 2_000
 MOST_CONTRASTS = 12
+WIDE = 60  # Columns. A wider model gets a lighter search, so that its checks stay quick.
+LOPSIDED = 1.6  # How many times as far the upper tail reaches as the lower.
+TAIL = 0.1
 TAMED_SPREADS, TAMED_QUANTILE = 4, 0.995  # Misses are cut back to whichever is larger.
 
 
@@ -38,6 +42,11 @@ class Sample:
     def is_thin(self) -> bool:
         """Whether it holds under half of the rows."""
         return len(self.positions) < self.whole.design.n / 2
+
+    @cached_property
+    def columns(self) -> list[SampledColumn]:
+        """The file's, whether or not they are in the model."""
+        return sampled_columns(self.whole.design, self.column)
 
     @cached_property
     def linear(self) -> Array:
@@ -78,6 +87,10 @@ class Sample:
         return values if len(values) == len(self.positions) else values.take(design.matrix.input_rows(self.positions))
 
 
+def is_wide(fit: Fit) -> bool:
+    return fit.design.matrix.p > WIDE
+
+
 def sample_of(fit: Fit, without: Array) -> Sample:
     positions = np.setdiff1d(sample_positions(fit), without, assume_unique=True)
     if len(positions) < fit.design.n:
@@ -96,12 +109,29 @@ def sample_positions(fit: Fit) -> Array:
     return np.ravel(RUN * scattered(design.n // RUN, size // RUN)[:, None] + np.arange(RUN))
 
 
-def modelled_numbers(design: Design) -> Iterator[tuple[str, Array]]:
+def modelled_numbers(design: Design, most: int | None = None) -> Iterator[tuple[str, Array]]:
     """Each numeric predictor on the rows used, after any log or square root."""
-    for name, form in forms(design.spec).items():
-        if name not in design.levels:
-            values = design.numbers[name][design.rows].astype(np.float64, copy=False)
-            yield name, form.scale.apply(values)
+    numeric = [(name, form) for name, form in forms(design.spec).items() if name not in design.levels]
+    for name, form in numeric[:most]:
+        yield name, form.scale.apply(design.numbers[name][design.rows].astype(np.float64, copy=False))
+
+
+def evened_scale(values: Array, usual: Array | None = None) -> Array:
+    """Lopsided values on a log scale that starts just short of their short side. Others as they are.
+
+    Neither units nor signs matter, and `usual` are the values to judge by, if not all.
+    """
+    ordered = sorted_few(values if usual is None else usual)
+    low, middle, high = np.quantile(ordered, [TAIL, 0.5, 1 - TAIL])
+    if (middle == low) != (middle == high):  # Mostly one value, such as zero: the others show the tail.
+        low, middle, high = np.quantile(np.unique(ordered), [TAIL, 0.5, 1 - TAIL])
+    short, long = sorted([middle - low, high - middle])
+    if not long > LOPSIDED * short > 0:
+        return values
+    distances = (values - middle) * np.sign(high + low - 2 * middle)
+    # The start that makes both tails reach equally far, unless some value lies beyond it.
+    start = max(short * long / (long - short), -distances.min() + short * TAIL * TAIL)
+    return np.asarray(np.log1p(distances / start))
 
 
 def standardised(values: Array) -> Array:

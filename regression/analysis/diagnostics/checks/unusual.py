@@ -1,12 +1,12 @@
 """How far each row's response lies from the fit, and which rows lie further than chance would put them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
 from regression.analysis.diagnostics.checks.check import NO_ROWS, RowCheck, Verdict
-from regression.analysis.diagnostics.checks.normality import NORMAL_KURTOSIS
+from regression.analysis.diagnostics.checks.normality import LOPSIDED, shape
 from regression.analysis.diagnostics.checks.sample import SAMPLE_ROWS, robust_spread
 from regression.analysis.diagnostics.checks.strays import MOST_APART, count_apart
 from regression.analysis.diagnostics.evidence import Evidence, once
@@ -22,7 +22,7 @@ TRIMMED_IN_SMALL_FIT = 2  # The largest misses, left out of its spread.
 
 # A tail is long when its kurtosis is both large and unlikely to be chance.
 LONG_TAIL_KURTOSIS, LONG_TAIL_STANDARD_ERRORS = 0.2, 2.5
-KURTOSIS_VARIANCE = 24  # Over the number of rows, in a normal sample.
+KURTOSIS_VARIANCE, SKEWNESS_VARIANCE = 24, 6  # Over the number of rows, in a normal sample.
 MOST_WILD_SHARE = 0.1  # With more rows than this past the limit, they are a tail and not mistakes.
 TAIL_GAPS = 1.5, 2.5  # In a long tail, a wild row is this many times as far out as the next, by the tail's weight.
 ROWS_PER_WILD_IN_TAIL = 40
@@ -37,6 +37,7 @@ LEAST_SPREAD, LEAST_ROOM_AFTER_DELETION, LEAST_SHARE_LEFT = 1e-7, 1e-8, 1e-12
 class Outliers(RowCheck):
     distance: float  # Of the worst row, in standard deviations of the others.
     long_tail: bool
+    is_for_its_place: bool = False  # The worst row is wild only beside rows like it, whose misses are small.
 
     @property
     def size(self) -> float:
@@ -71,34 +72,47 @@ def row_misses(evidence: Evidence) -> Misses:
 
 
 @once
-def wild_responses(evidence: Evidence) -> Outliers:
-    """Whatever their cause: a mistyped predictor leaves a large miss too."""
+def far_responses(evidence: Evidence) -> Outliers:
+    """As the model stands, whatever their cause: a mistyped predictor or a missing curve leaves a large miss too."""
     fit, misses = evidence.fit, row_misses(evidence)
-    seen = scattered(fit.design.n, SAMPLE_ROWS)
-    if not judges_misses(fit) or _is_two_valued(fit.design.y, seen) or not misses.squares.any():
-        return Outliers(verdict="ok", positions=NO_ROWS, distance=0.0, long_tail=False)
+    nothing = Outliers(verdict="ok", positions=NO_ROWS, distance=0.0, long_tail=False)
+    if not judges_misses(fit) or not misses.squares.any():
+        return nothing
+    if _is_two_valued(fit.design.y, scattered(fit.design.n, SAMPLE_ROWS)):
+        return replace(nothing, not_checked="two outcomes")
 
-    squares, seen = misses.squares, seen[np.isfinite(misses.room[seen])]
-    limit, worst = outlier_limit(fit), int(squares.argmax())
-    distance = float(studentized(fit, squares[worst]))
+    worst = int(misses.squares.argmax())
+    distance = float(studentized(fit, misses.squares[worst]))
     drags_the_fit = distance**2 * (1 - misses.room[worst]) > 1
-    if distance > limit and drags_the_fit:
-        squares, seen = _squares_without(fit, worst, misses), seen[seen != worst]
+    if distance > outlier_limit(fit) and drags_the_fit:
+        standardised = _standardised_without(fit, worst, misses)
+    else:
+        standardised = misses.residuals / np.sqrt(misses.room)
+    far, sizes, wild, body = _far_among(fit, standardised)
+    if not len(far):
+        return replace(nothing, distance=distance, long_tail=body.has_long_tail)
+    verdict: Verdict = "problem" if wild else "caution"
+    positions = far[:wild] if wild else far
+    return Outliers(verdict=verdict, positions=positions, distance=float(sizes[0]), long_tail=body.has_long_tail)
 
-    body = _body(fit, np.sqrt(squares[seen]), limit)
+
+def wild_among(fit: Fit, standardised: Array, trusted: int | None = None) -> Array:
+    """The places of the misses that are a problem, for a model of this size. The first `trusted` set the spread."""
+    far, _, wild, _ = _far_among(fit, standardised, trusted)
+    return far[:wild]
+
+
+def _far_among(fit: Fit, standardised: Array, trusted: int | None = None) -> tuple[Array, Array, int, _Body]:
+    """The misses that are worth a caution, the largest first; their sizes; how many are wild; and the others."""
+    limit, seen = outlier_limit(fit), standardised[scattered(trusted or len(standardised), SAMPLE_ROWS)]
+    body = _body(fit, seen[seen != 0] if seen.any() else seen, limit)
     if fit.design.n >= SAMPLE_ROWS and not body.has_long_tail:
         # Among so many rows, even a slightly heavy tail passes a bell curve's limit.
         limit *= 1 + max(body.kurtosis, 0)
-
-    far = np.flatnonzero(squares > (min(limit, outlier_limit(fit, CAUTION_CHANCE)) * body.spread) ** 2)
-    if not len(far):
-        return Outliers(verdict="ok", positions=far, distance=distance, long_tail=body.has_long_tail)
-    far = far[np.argsort(-squares[far])]
-    sizes = np.sqrt(squares[far]) / body.spread
-    wild = far[: _count_wild(sizes, limit, body, fit.design.n)]
-    verdict: Verdict = "problem" if len(wild) else "caution"
-    positions = wild if len(wild) else far
-    return Outliers(verdict=verdict, positions=positions, distance=float(sizes[0]), long_tail=body.has_long_tail)
+    sizes = np.abs(standardised) / body.spread
+    far = np.flatnonzero(sizes > min(limit, outlier_limit(fit, CAUTION_CHANCE)))
+    far = far[np.argsort(-sizes[far])]
+    return far, sizes[far], _count_wild(sizes[far], limit, body, fit.design.n) if len(far) else 0, body
 
 
 def judges_misses(fit: Fit) -> bool:
@@ -124,30 +138,30 @@ def _is_two_valued(y: Array, seen: Array) -> bool:
     return len(np.unique(y[seen])) <= 2 and bool(((y == y.min()) | (y == y.max())).all())
 
 
-def _squares_without(fit: Fit, row: int, misses: Misses) -> Array:
-    """Squared standardised residuals once one row is deleted. A wild row drags its neighbours' fitted values."""
+def _standardised_without(fit: Fit, row: int, misses: Misses) -> Array:
+    """Standardised residuals once one row is deleted. A wild row drags its neighbours' fitted values."""
     residuals, room, hat = misses.residuals, misses.room, fit.projection.hat_column(row)
     residuals_after = residuals + hat * (residuals[row] / room[row])
     room_after = room - hat**2 / room[row]
-    squares: Array = residuals_after**2 / np.where(room_after > LEAST_ROOM_AFTER_DELETION, room_after, np.inf)
-    squares[row] = misses.squares[row]
-    return squares
+    after: Array = residuals_after / np.sqrt(np.where(room_after > LEAST_ROOM_AFTER_DELETION, room_after, np.inf))
+    after[row] = residuals[row] / np.sqrt(room[row])
+    return after
 
 
-def _body(fit: Fit, sizes: Array, limit: float) -> _Body:
+def _body(fit: Fit, standardised: Array, limit: float) -> _Body:
+    sizes = np.abs(standardised)
     spread = max(robust_spread(sizes), LEAST_SPREAD)
     if fit.df_residual < SMALL_FIT:
         # So few residuals are too alike for their median to measure the spread.
         trimmed = np.sort(sizes)[:-TRIMMED_IN_SMALL_FIT]
         spread = max(spread, float(np.sqrt(np.mean(trimmed**2))) if len(trimmed) else 1.0)
-    squares = (sizes[sizes <= limit * spread] / spread) ** 2
-    kurtosis = float(np.mean(squares**2) / np.mean(squares) ** 2 - NORMAL_KURTOSIS) if squares.any() else 0.0
-    return _Body(spread, squares.max(initial=1.0) ** 0.5, kurtosis, _is_long_tail(kurtosis, len(squares)))
-
-
-def _is_long_tail(kurtosis: float, rows: int) -> bool:
-    standard_error = np.sqrt(KURTOSIS_VARIANCE / max(rows, 1))
-    return bool(kurtosis > max(LONG_TAIL_KURTOSIS, LONG_TAIL_STANDARD_ERRORS * standard_error))
+    usual = standardised[sizes <= limit * spread] / spread
+    if not len(usual) or np.ptp(usual) < LEAST_SPREAD:
+        return _Body(spread, 1.0, 0.0, has_long_tail=False)
+    skewness, kurtosis = shape(usual)
+    is_heavy = kurtosis > max(LONG_TAIL_KURTOSIS, LONG_TAIL_STANDARD_ERRORS * np.sqrt(KURTOSIS_VARIANCE / len(usual)))
+    is_lopsided = abs(skewness) > max(LOPSIDED, LONG_TAIL_STANDARD_ERRORS * np.sqrt(SKEWNESS_VARIANCE / len(usual)))
+    return _Body(spread, max(float(np.abs(usual).max()), 1.0), kurtosis, bool(is_heavy or is_lopsided))
 
 
 def _count_wild(sizes: Array, limit: float, body: _Body, n: int) -> int:

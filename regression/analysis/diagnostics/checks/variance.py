@@ -7,11 +7,11 @@ import numpy as np
 
 from regression.analysis.diagnostics.checks.check import SEVERITY, Check, judge
 from regression.analysis.diagnostics.checks.groups import compare_groups
-from regression.analysis.diagnostics.checks.linearity import net_of_shape
+from regression.analysis.diagnostics.checks.independence import net_of_patterns
 from regression.analysis.diagnostics.checks.sample import Sample, sorted_few, standardised
 from regression.analysis.diagnostics.evidence import Evidence
 from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
-from regression.analysis.diagnostics.scales import response_scales
+from regression.analysis.diagnostics.shapes import response_scales
 from regression.design import edit
 from regression.design.edit import Edit
 from regression.models.fit import Fit
@@ -133,7 +133,7 @@ def _best_cuts(ordered: Array, gaps: Array, k: int, count: int) -> list[int]:
 
 
 def _measure(evidence: Evidence) -> Variance:
-    return net_of_shape(evidence, _check_variance)
+    return net_of_patterns(evidence, _check_variance)
 
 
 def _remedies(fit: Fit, check: Variance) -> Iterator[Edit]:
@@ -141,4 +141,4 @@ def _remedies(fit: Fit, check: Variance) -> Iterator[Edit]:
     yield from response_scales(fit)
 
 
-RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.SPREAD, remedies=_remedies)
+RULE = Rule(reads=Reads.SAMPLE, measure=_measure, urgency=Urgency.SPREAD, remedies=_remedies, fewest_rows=30)

@@ -48,4 +48,11 @@ def _plot(fit: Fit, check: Collinearity, wild: Array) -> Plot:
     return figure, "1 is no overlap. Squares and interactions overlap their own parts by design, which does no harm."
 
 
-VIEW = View(title="Overlapping predictors", term="collinearity", words=_words, plot=_plot, size_name="VIF")
+VIEW = View(
+    title="Overlapping predictors",
+    term="collinearity",
+    words=_words,
+    plot=_plot,
+    what_is_left=lambda check: f"There is less overlap, though {check.column} still has some.",
+    mended="The other effects can then be told apart.",
+)

@@ -13,8 +13,6 @@ SMOOTHED_ROWS, LEAST_SPAN, MOST_SPAN = 12, 0.03, 0.5
 
 
 def _words(fit: Fit, check: Independence) -> Words:
-    if check.pattern == "response":
-        return Words(f"The file is sorted by {fit.spec.response.column}, so its order says nothing about time.")
     if check.verdict == "ok" and not check.handled:
         return Words("No sign that neighbouring or grouped rows miss alike.")
     if check.pattern == "sorted":
@@ -34,6 +32,8 @@ def _meaning(check: Independence) -> str:
         return "Your errors allow for it."
     if check.handled:
         return "Your errors allow for only part of so strong a pattern."
+    if check.pattern == "groups":
+        return f"They are really {check.groups:,} groups, so intervals may be too narrow."
     return "Intervals are probably too narrow." if check.correlation > 0 else "Intervals are probably too wide."
 
 
@@ -54,4 +54,11 @@ def _plot(fit: Fit, check: Independence, wild: Array) -> Plot:
     return plots.framed([*dots, *line], x, plots.RESIDUAL, f"{reading} {sampled}", rules=[0])
 
 
-VIEW = View(title="Related rows", term="independence", words=_words, plot=_plot, size_name="correlation")
+VIEW = View(
+    title="Related rows",
+    term="independence",
+    words=_words,
+    plot=_plot,
+    as_cause="the related rows",
+    size_name="correlation",
+)

@@ -18,6 +18,10 @@ CONTOUR_STEPS = np.linspace(0.01, 1, 200) ** 2  # Closer near zero, where it ben
 def _words(fit: Fit, check: Leverage) -> Words:
     if check.verdict == "ok":
         return Words(f"{no_row(check)} has much pull on the fit.")
+    if check.is_crowded:
+        found = f"The model spends {words.count(round(fit.df_used))} coefficients on {fit.design.n:,} rows"
+        found += "." if check.column is None else f", most of them on {check.column}."
+        return Words(found, "It largely fits each row by itself, so the share explained flatters it.")
     rows, is_one = flagged_rows(fit, check), len(check.positions) == 1
     if check.column is None:
         found = f"{rows} {'has' if is_one else 'have'} unusual predictors and a strong pull on the fit."
@@ -51,9 +55,16 @@ def _unit_contour(fit: Fit, leverages: Array, misses: Array) -> tuple[Array, Arr
     if not fit.family.estimates_spread:
         return np.empty(0), np.empty(0)
     sizes = CONTOUR_STEPS * (PAST_MISSES * max(np.abs(misses).max(), LARGE_MISS))
-    contour = leverage_at_unit_cooks(sizes, fit.df_residual, fit.rank)
+    contour = leverage_at_unit_cooks(sizes, fit.df_residual, fit.df_used)
     is_near = contour <= PAST_LEVERAGES * leverages.max()
     return contour[is_near], sizes[is_near]
 
 
-VIEW = View(title="Rows that steer the fit", term="leverage", words=_words, plot=_plot, size_name="Cook's distance")
+VIEW = View(
+    title="Rows that steer the fit",
+    term="leverage",
+    words=_words,
+    plot=_plot,
+    size_name="largest Cook's distance",
+    mended="No row then steers the fit.",
+)

@@ -1,26 +1,33 @@
-"""A missing curve or interaction, in words and as a plot."""
+"""A missing curve, interaction, season or trend, in words and as a plot."""
 
 from collections.abc import Iterator
 
+from regression.analysis.diagnostics.checks.candidates import Missing
 from regression.analysis.diagnostics.checks.check import Check
-from regression.analysis.diagnostics.checks.linearity import Linearity, Missing
+from regression.analysis.diagnostics.checks.linearity import MOST_REMEDIED, Linearity
+from regression.messages import listing
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 from regression.present import words
 from regression.present.diagnostics.view import Along, Plot, Statistic, View, Words
 
 MOST_ADDITIONS = 6
+MOST_SCORE_SHARE = 0.25  # Beyond this, a score test overstates what a refit would remove.
 _ADDITIONS = {
     "intercept": "an intercept",
     "curve": "a curve in {}",
-    "categories": "{} as categories",
+    "season": "the {part} of {}",
+    "trend": "a trend in {}",
+    "settings": "the shape that repeated settings show",
     "interaction": "the interaction {}",
     "scale": "a curve in the fitted values",
 }
 _FOUND = {
     "intercept": "Forcing the fit through zero bends it away from the data.",
     "curve": "The relation of {scale} to {0} curves in a way that the model misses.",
-    "categories": "The values of {0} differ in ways that no smooth line follows.",
+    "season": "The misses rise and fall with the {part} of {0}.",
+    "trend": "The misses follow a trend in {0}, which the model lacks.",
+    "settings": "Rows with the same settings agree with each other much better than with the model (lack of fit).",
     "interaction": "How {scale} goes with {0} depends on {1}, and the model lacks that interaction.",
     "scale": "The misses curve along the fitted values, as when effects multiply.",
 }
@@ -30,29 +37,38 @@ def _words(fit: Fit, check: Linearity) -> Words:
     if not check.missing:
         return Words("No sign of a curve or a missing interaction.")
     missing = check.missing[0]
-    found = _FOUND[missing.kind].format(*missing.columns, scale=fit.wording.linear_scale)
-    share = words.percent(missing.share)
-    if check.verdict == "problem":
-        return Words(found, f"That is {share} of what is left unexplained, so the effects shown can mislead.")
-    return Words(found, f"That is {share} of what is left unexplained.")
+    found = _FOUND[missing.kind].format(*missing.columns, scale=fit.wording.linear_scale, part=_part(missing))
+    is_rough = missing.share > MOST_SCORE_SHARE and not fit.family.estimates_spread
+    meaning = f"That is {'much' if is_rough else words.percent(missing.share)} of what is left unexplained"
+    meaning += ", so the effects shown can mislead." if check.verdict == "problem" else "."
+    if others := [_name(other) for other in check.missing[1:MOST_REMEDIED] if other.kind not in ("scale", "settings")]:
+        meaning += f" The model also lacks {listing(others)}."
+    return Words(found, meaning)
 
 
 def _name(missing: Missing) -> str:
-    return _ADDITIONS[missing.kind].format(" × ".join(missing.columns))
+    return _ADDITIONS[missing.kind].format(" × ".join(missing.columns), part=_part(missing))
+
+
+def _part(missing: Missing) -> str:
+    return missing.part.part if missing.part else ""
 
 
 def _what_is_left(check: Linearity) -> str:
-    return f"it would still lack {_name(check.missing[0])}" if check.missing else ""
+    return f"The model fits better, though it still lacks {_name(check.missing[0])}." if check.missing else ""
 
 
 def _statistics(fit: Fit, check: Linearity) -> Iterator[Statistic]:
     test = "F" if fit.family.estimates_spread else "score χ²"
     for tried in sorted(check.tried, key=lambda tried: -tried.share)[:MOST_ADDITIONS]:
-        yield Statistic(f"Adding {_name(tried)} ({test})", tried.statistic, tried.df, tried.p_value)
+        name = "Lack of fit" if tried.kind == "settings" else f"Adding {_name(tried)}"
+        yield Statistic(f"{name} ({test})", tried.statistic, tried.df, tried.p_value)
 
 
 def _columns_at_fault(check: Check) -> tuple[str, ...]:
-    return check.missing[0].columns if isinstance(check, Linearity) and check.missing else ()
+    if not isinstance(check, Linearity) or not check.missing or check.missing[0].kind == "settings":
+        return ()
+    return check.missing[0].columns
 
 
 def _usual_column(fit: Fit, check: Check) -> str | None:
@@ -77,5 +93,6 @@ VIEW = View(
     unchecked_plot=_ALONG,
     statistics=_statistics,
     as_cause="the model's shape",
+    mended="The misses then follow no pattern.",
     what_is_left=_what_is_left,
 )

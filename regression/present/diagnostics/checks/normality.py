@@ -71,7 +71,7 @@ VIEW: View[Normality] = View(
     plot=_plot,
     unchecked_plot=_plot,
     other_plots={"Show a histogram": _histogram},
-    as_cause="the lopsided misses",
+    mended="The misses then follow a bell curve.",
     size_name="Q-Q misfit",
     no_remedy="No change of scale helps here. Rely on the effects rather than on the ranges for single cases.",
 )

@@ -15,7 +15,10 @@ def _words(fit: Fit, check: Outliers) -> Words:
         return Words(f"{no_row(check)} is too far from its fitted value.")
     rows = flagged_rows(fit, check)
     distance = words.number(check.distance, 2) if check.distance < MILLION else "millions of"
-    if len(check.positions) == 1:
+    if check.is_for_its_place:
+        found = f"{rows} ({worst_value(fit, check, fit.spec.response.column)}) cannot be squared with similar rows."
+        advice = "Check for a mistyped value, which can distort every result."
+    elif len(check.positions) == 1:
         found = f"{rows} ({worst_value(fit, check, fit.spec.response.column)}) misses by {distance} times the usual."
         advice = "Check it for a mistyped value, which can distort every result."
     else:
@@ -37,4 +40,12 @@ def _plot(fit: Fit, check: Outliers, wild: Array) -> Plot:
     return plots.framed(dots, x, plots.STUDENTIZED, f"{reading} {sampled}", rules=[-limit, limit])
 
 
-VIEW = View(title="Wild values", term="outliers", words=_words, plot=_plot, size_name="largest miss")
+VIEW = View(
+    title="Wild values",
+    term="outliers",
+    words=_words,
+    plot=_plot,
+    size_name="largest miss",
+    mended="No wild value is then left.",
+    no_remedy="No row stands far enough apart to exclude. Keep them unless you know that they are wrong.",
+)

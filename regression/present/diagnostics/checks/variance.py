@@ -46,5 +46,6 @@ VIEW = View(
     plot=_ALONG,
     unchecked_plot=_ALONG,
     as_cause="the unequal spread",
+    mended="The misses are then about equally wide.",
     size_name="unevenness",
 )

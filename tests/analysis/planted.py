@@ -1,10 +1,5 @@
-"""How often the checks raise a false alarm, and how often they name a planted fault.
+"""Correct models, and models with one planted fault."""
 
-python -m tests.benchmarks.diagnostics_calibration [RUNS] [--time]
-"""
-
-import sys
-import time
 from collections import Counter
 
 import numpy as np
@@ -14,7 +9,6 @@ from scipy.special import expit
 
 import regression as rg
 
-SIZES = (50, 200, 1_000, 10_000, 100_000)
 FORMULA = "y ~ x + z + g"
 
 
@@ -129,31 +123,3 @@ def problems(scenario, n, runs):
         named = [name for name, check in rg.diagnose(fit).items() if check.verdict == "problem"]
         counts.update(["runs", *named, *["any"] * bool(named)])
     return counts
-
-
-def calibrate(runs):
-    groups = {"Correct model: any problem": {k: ("any", v) for k, v in CORRECT.items()}, "Planted fault: named": FAULTY}
-    for title, scenarios in groups.items():
-        print(f"\n| {title} | {' | '.join(f'{n:,} rows' for n in SIZES)} |\n|---{'|--:' * len(SIZES)}|")
-        for label, (name, scenario) in scenarios.items():
-            counts = [problems(scenario, n, runs if n <= 1_000 else runs // 4) for n in SIZES]
-            label += "" if name == "any" else f" ({name})"
-            print(f"| {label} | {' | '.join(format(c[name] / c['runs'], '.0%') for c in counts)} |", flush=True)
-
-
-def timings():
-    rng = np.random.default_rng(0)
-    for n, p in ((1_000, 5), (1_000_000, 5), (1_000_000, 20)):
-        data = pd.DataFrame(rng.normal(size=(p, n)).T).add_prefix("x")
-        response = data.sum(axis=1) / p**0.5 + rng.logistic(size=n)
-        for model, y in ((rg.ols, data.sum(axis=1) + rng.normal(size=n)), (rg.logit, response > 0)):
-            seconds = []
-            for _ in range(5):
-                fit, start = model("y ~ .", data.assign(y=y)), time.perf_counter()
-                rg.diagnose(fit)
-                seconds.append(time.perf_counter() - start)
-            print(f"{model.__name__}, {n:,} x {p}: {1000 * np.median(seconds):.0f} ms")
-
-
-if __name__ == "__main__":
-    timings() if "--time" in sys.argv else calibrate(int(sys.argv[1]) if sys.argv[1:] else 200)
