@@ -153,6 +153,14 @@ class Factor:
             text = Centre().write(text)
         return Power(self.power).write(text) if self.is_power else text
 
+    @property
+    def form_words(self) -> list[str]:
+        """What is done to the column, a word for each step: ["log", "squared"]."""
+        power = "squared" if self.power == 2 else f"power {self.power}"
+        steps = {self.transform: self.is_transformed, "centred": self.centred, power: self.is_power}
+        steps |= {"curve": self.is_curve, "shrunk": self.shrunk}
+        return [word for word, is_taken in steps.items() if is_taken]
+
     def bend_text(self, subject: str) -> str:
         """What this form has beyond its lowest, in words: "the square of x"."""
         return f"the square of {subject}" if self.power == 2 else f"powers of {subject} up to {self.power}"

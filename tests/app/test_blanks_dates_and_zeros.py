@@ -40,13 +40,13 @@ def test_one_click_keeps_the_rows_and_the_sidebar_takes_it_back():
     assert app.query_params["blanks"] in ("fill", ["fill"])
     app = run(labelled(app.checkbox, "Keep rows with blanks").uncheck())
     assert plan(app).spec.blanks == "drop"
-    assert not type_formula(app, "y ~ z").checkbox
+    assert not type_formula(app, "y ~ z").sidebar.checkbox
 
 
 def test_a_blank_time_is_not_offered_for_keeping():
     app = start(DATA, "model", model="y ~ x", time="x")
     assert "Using “x” drops" in text(app)
-    assert not app.checkbox
+    assert not app.sidebar.checkbox
     assert "Keep these rows" not in [button.label for button in app.button]
 
 

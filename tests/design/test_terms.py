@@ -265,8 +265,9 @@ def test_words_tables_and_the_plot_hold_the_term(model, form):
     assert set(fit.coefficients.index) < set(tables.coefficient_table(fit).values.Term)
     assert np.isfinite(importance(fit).loc["v"]).all()
 
-    line = fit_plot(typical, curves(typical, "v", None)).data[-1]
-    close(line.y, fit.predict(typical.frame({"v": line.x}, len(line.x))).prediction)
+    drawn = curves(typical, "v", None)
+    line = fit_plot(typical, drawn).data[-1]
+    close(line.y, fit.predict(typical.frame({"v": line.x - (drawn.log_shift or 0)}, len(line.x))).prediction)
 
 
 def test_the_right_form_is_not_said_to_miss_a_curve(model, form):

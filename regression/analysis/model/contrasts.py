@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from regression.analysis.model.curves import MOST_LEVELS_ALONG, active_partners, linear_at, rows_at
+from regression.analysis.model.curves import MOST_LEVELS_ALONG, rows_at
+from regression.analysis.model.grouping import active_partners
 from regression.analysis.model.shapes import Course, stretches
-from regression.analysis.model.typical import Case, Typical, Value, is_shrunk_away
+from regression.analysis.model.typical import Case, Typical, Value, is_shrunk_away, linear_at
 from regression.design.cases import encode_cases
 from regression.design.slopes import slope_matrix, steps_in
 from regression.design.terms.kind import Steps

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from regression.analysis.model.typical import Typical, Value, is_shrunk_away
+from regression.analysis.model.grouping import groups_to_draw, levels_to_draw
+from regression.analysis.model.typical import Typical, Value, linear_at
 from regression.design.cases import encode_cases
 from regression.design.edits import factors_of
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array, scattered
 
 MOST_POINTS = 1_500
-MOST_GROUPS = 7
 MOST_LEVELS_ALONG = 30
 GRID, SURFACE_GRID = 80, 30
 LOW_END = 1e-4, 0.2  # The shares of the range between which a log or square root bends most.
@@ -28,11 +28,13 @@ class Curves:
 
     along: str
     by: str | None
-    groups: Sequence[Value]  # A frame's group is a place in here, or -1 for a level that has no line.
+    groups: Sequence[Value]  # A frame's group is a place in here.
     ticks: list[str]
     held: dict[str, Value]
     lines: pd.DataFrame  # With the columns of predict, in the response's own units.
     points: pd.DataFrame  # With y. Single rows, under the file's index, or each a share of `rows` rows.
+    is_adjusted: bool  # Whether the points were moved to the held values and their group's.
+    log_shift: float | None  # The c of a predictor that enters as log(x + c).
 
     @property
     def has_shares(self) -> bool:
@@ -43,25 +45,12 @@ class Curves:
         return "pred_low" in self.lines
 
 
-def default_grouping(typical: Typical, along: str) -> str | None:
-    """What it interacts with, else a category with few levels."""
-    levels = typical.fit.design.levels
-    few = [name for name in levels if name != along and len(levels[name].names) <= MOST_GROUPS]
-    return next(iter([*active_partners(typical, along), *few]), None)
-
-
-def active_partners(typical: Typical, column: str) -> list[str]:
-    """Without those whose interaction a penalty has taken out."""
-    return [
-        name for name in typical.partners(column) if not is_shrunk_away(typical.fit, typical.terms_with(column, name))
-    ]
-
-
-def curves(typical: Typical, along: str, by: str | None) -> Curves:
+def curves(typical: Typical, along: str, by: str | None, raw: bool = False) -> Curves:
+    """`raw` leaves the points where the data has them."""
     fit = typical.fit
-    ticks = [] if along in typical.spreads else typical.levels(along, MOST_LEVELS_ALONG)
+    ticks = [] if along in typical.spreads else levels_to_draw(typical, along, MOST_LEVELS_ALONG)
     grid = np.arange(len(ticks)) if ticks else _grid(typical, along)
-    groups = typical.contrasting_values(by, MOST_GROUPS) if by else [""]
+    groups = groups_to_draw(typical, by) if by else [""]
     x, group = np.tile(grid, len(groups)), np.repeat(np.arange(len(groups)), len(grid))
 
     def cases(x: Array, group: Array) -> pd.DataFrame:
@@ -70,7 +59,7 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
 
     lines = fit.predict(cases(x, group), original_units=True, flags=False).assign(x=x, group=group)
     held = {name: value for name, value in typical.case.items() if name not in (along, by)}
-    is_adjusted = bool(held) or by in typical.spreads
+    is_adjusted, shift = not raw and (bool(held) or by in typical.spreads), _log_shift(typical, along)
     row_x = _places(typical, along, ticks) if ticks else fit.design.numbers[along][fit.design.rows]
 
     def groups_at(positions: Array | slice) -> Array:
@@ -81,19 +70,20 @@ def curves(typical: Typical, along: str, by: str | None) -> Curves:
     if fit.family.predicts_chances:
         row_group = groups_at(slice(None))
         row_group[filled] = -1
-        points = _shares(fit, row_x, row_group, len(groups), bool(ticks))
+        points = _shares(fit, row_x, row_group, len(groups), bool(ticks), shift)
         if is_adjusted:
             points["y"] = _shares_about(points, _mean_at(fit, cases(points.x.to_numpy(), points.group.to_numpy())))
     else:
         shown = rows_to_draw(fit.residuals, row_x, fit.design.y)
         shown = shown[row_x[shown] >= 0] if ticks else np.setdiff1d(shown, filled, assume_unique=True)
+        shown = shown[groups_at(shown) >= 0]
         row_group, y = groups_at(shown), fit.design.y[shown]
         if is_adjusted:
-            y = _mean_at(fit, cases(row_x[shown], np.maximum(row_group, 0))) + fit.residuals[shown]
+            y = _mean_at(fit, cases(row_x[shown], row_group)) + fit.residuals[shown]
         points = pd.DataFrame({"x": row_x[shown], "group": row_group, "y": own_units(fit, y)}, row_numbers(fit, shown))
     if by in fit.design.levels and not ticks:
         lines = _within_own_rows(lines, row_x, groups_at(slice(None)), float(np.diff(grid).max()))
-    return Curves(along, by, groups, ticks, held, lines, points)
+    return Curves(along, by, groups, ticks, held, lines, points, is_adjusted, shift)
 
 
 def filled_rows(typical: Typical, column: str) -> Array:
@@ -140,12 +130,6 @@ def row_numbers(fit: Fit, positions: Array) -> pd.Index:
     return fit.design.data.index[fit.design.matrix.input_rows(positions)]
 
 
-def linear_at(fit: Fit, frame: pd.DataFrame) -> Array:
-    cases, values = encode_cases(fit.design, frame), np.full(len(frame), np.nan)
-    values[cases.rows] = np.where(fit.determines(cases.matrix), fit.linear(cases.matrix), np.nan)
-    return values
-
-
 def rows_at(fit: Fit, frame: pd.DataFrame) -> tuple[Array, Array]:
     """Each case's gradient and linear predictor, held at any ceiling as predictions are. NaN where it has none."""
     cases, p = encode_cases(fit.design, frame, among_known=True), fit.design.matrix.p
@@ -168,9 +152,17 @@ def own_units(fit: Fit, values: Array) -> Array:
         return fit.spec.response.scale.inverse(values)
 
 
+def _log_shift(typical: Typical, column: str) -> float | None:
+    """None unless the column enters through one log, and in no other way."""
+    shifts = {factor.scale.log_shift for factor in factors_of(typical.fit.spec, column)}
+    return shifts.pop() if len(shifts) == 1 and column in typical.spreads else None
+
+
 def _grid(typical: Typical, column: str) -> Array:
     low, high = typical.extent(column)
     grid = np.linspace(low, high, GRID)
+    if (shift := _log_shift(typical, column)) is not None:
+        grid[1:-1] = np.geomspace(low + shift, high + shift, GRID)[1:-1] - shift
     if typical.is_curve(column):  # It bends where the values are.
         grid = np.union1d(grid, typical.marks(column, GRID // 2, {}))
     if any(factor.is_transformed for factor in factors_of(typical.fit.spec, column)):
@@ -204,10 +196,11 @@ def _shares_about(shares: pd.DataFrame, line: Array) -> pd.Series:
     return moved
 
 
-def _shares(fit: Fit, x: Array, group: Array, groups: int, is_category: bool) -> pd.DataFrame:
-    """The observed and predicted shares of events in equal-width bins of x, by group."""
+def _shares(fit: Fit, x: Array, group: Array, groups: int, is_category: bool, log_shift: float | None) -> pd.DataFrame:
+    """The observed and predicted shares of events in bins that are equally wide on the axis, by group."""
     bins = int(x.max()) + 1 if is_category else int(np.clip(np.sqrt(len(x) / groups), LEAST_BINS, MOST_BINS))
-    place = x if is_category else np.minimum((x - x.min()) * (bins / (np.ptp(x) or 1.0)), bins - 1).astype(int)
+    axis = x if log_shift is None else np.log(x + log_shift)
+    place = x if is_category else np.minimum((axis - axis.min()) * (bins / (np.ptp(axis) or 1.0)), bins - 1).astype(int)
     cells = np.where((place >= 0) & (group >= 0), group * bins + place, groups * bins)
     rows = np.bincount(cells, minlength=groups * bins)[: groups * bins]
     filled = np.flatnonzero(rows)

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from regression.analysis.model.curves import linear_at, own_units, rows_at
-from regression.analysis.model.typical import Case, Typical
+from regression.analysis.model.curves import own_units, rows_at
+from regression.analysis.model.typical import Case, Typical, linear_at
 from regression.models.hypotheses import joint_test
 from regression.numerics.arrays import Array
 

@@ -119,6 +119,12 @@ class Typical:
         return pd.DataFrame(columns, index=range(count))
 
 
+def linear_at(fit: Fit, frame: pd.DataFrame) -> Array:
+    cases, values = encode_cases(fit.design, frame), np.full(len(frame), np.nan)
+    values[cases.rows] = np.where(fit.determines(cases.matrix), fit.linear(cases.matrix), np.nan)
+    return values
+
+
 def is_shrunk_away(fit: Fit, terms: Sequence[CodedTerm]) -> bool:
     return all(term.is_penalised and fit.df_of(term) < NEGLIGIBLE_DF for term in terms)
 

@@ -112,6 +112,11 @@ class Scale(NumericKind):
     takes_powers = True
 
     @property
+    def log_shift(self) -> float | None:
+        """The c of log(x + c), for a scale that is even along a log axis."""
+        return None
+
+    @property
     def steps(self) -> Steps:
         return Steps.UNEVEN
 

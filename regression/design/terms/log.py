@@ -35,6 +35,10 @@ class Log(Scale):
         return f"log({inner} {'+' if self.shift > 0 else '-'} {number_text(abs(self.shift))})"
 
     @property
+    def log_shift(self) -> float:
+        return self.shift
+
+    @property
     def steps(self) -> Steps:
         # From 1 to 2 doubles x, but not x + 1.
         return Steps.UNEVEN if self.shift else Steps.PERCENT

@@ -9,10 +9,12 @@ from regression.analysis.model.classification import calibration
 from regression.analysis.model.curves import curves, row_numbers, rows_to_draw
 from regression.analysis.model.typical import Typical
 from regression.models.knn import KnnFit
+from regression.numerics.arrays import Array
 from regression.present import style, words
 from regression.present.compare.findings import METHOD_NAMES
 from regression.present.model import plots
-from regression.present.model.fit_plot import axis_values, fit_caption, fit_plot
+from regression.present.model.axes import along_values, outcome_title
+from regression.present.model.fit_plot import fit_caption, fit_plot
 
 CURVE_POINTS = 240
 MOST_BAND = 10  # Times the regression's error.
@@ -46,17 +48,17 @@ def error_plot(result: Contest) -> tuple[go.Figure, str]:
 def knn_curve_plot(result: Contest, typical: Typical, along: str) -> tuple[go.Figure, str]:
     """Every K is sent with the figure, so its slider needs no trip to the server."""
     drawn, design = curves(typical, along, None), typical.fit.design
-    grid = np.arange(len(drawn.ticks)) if drawn.ticks else np.linspace(*typical.extent(along), CURVE_POINTS)
+    grid = np.arange(len(drawn.ticks)) if drawn.ticks else _finer(drawn.lines.x.to_numpy())
     model = KnnFit(design, result.by_k.shape[1], result.standardize, result.split.places)
     heights = model.predict_each_k(typical.frame({along: drawn.ticks or grid}, len(grid))).T
-    x, y = grid + BESIDE_LEVEL if drawn.ticks else axis_values(design, along, grid), heights[result.best_k - 1]
+    x, y = grid + BESIDE_LEVEL if drawn.ticks else along_values(design, drawn, grid), heights[result.best_k - 1]
     marker = {"size": 11, "opacity": 1, "symbol": "diamond"}
     trace = (
         style.dots(x, y, style.ORANGE, "KNN", marker=marker) if drawn.ticks else style.line(x, y, style.ORANGE, "KNN")
     )
     figure = fit_plot(typical, drawn, 440)
     figure.data[-1].update(name=METHOD_NAMES["regression"], showlegend=True)
-    figure.add_trace(trace | {"hoverinfo": "x+y"})
+    figure.add_trace(trace | {"hoverinfo": "y" if drawn.log_shift else "x+y"})
     steps = [
         {"label": str(k), "method": "restyle", "args": [{"y": [line.tolist()]}, [len(figure.data) - 1]]}
         for k, line in enumerate(heights, start=1)
@@ -70,6 +72,11 @@ def knn_curve_plot(result: Contest, typical: Typical, along: str) -> tuple[go.Fi
     )
 
 
+def _finer(grid: Array) -> Array:
+    """It keeps the grid's spacing, which is even on a log axis too."""
+    return np.asarray(np.interp(np.linspace(0, len(grid) - 1, CURVE_POINTS), np.arange(len(grid)), grid))
+
+
 def predicted_plot(result: Contest, method: str) -> go.Figure:
     """Both methods get the same rows and axes."""
     both = dict(zip(COLOURS, result.by_method.T, strict=False))
@@ -78,7 +85,7 @@ def predicted_plot(result: Contest, method: str) -> go.Figure:
         return figure.update_traces(
             name=METHOD_NAMES[method], showlegend=True, marker_color=COLOURS[method], selector=-1
         )
-    shown, name = rows_to_draw(result.actual, *both.values()), words.outcome_name(result.fit.design)
+    shown, name = rows_to_draw(result.actual, *both.values()), outcome_title(result.fit.design)
     values = np.append(result.actual, result.by_method)
     ends = [values.min(), values.max()]
     rows = row_numbers(result.fit, result.split.tested[shown])
@@ -87,4 +94,4 @@ def predicted_plot(result: Contest, method: str) -> go.Figure:
         style.dots(result.actual[shown], both[method][shown], COLOURS[method], METHOD_NAMES[method], **hover),
         style.line(ends, ends, style.GREY, "Perfect prediction", "dot", 1.5, hoverinfo="skip"),
     ]
-    return style.figure(traces, f"Actual {name}", f"Predicted {name}", 360)
+    return style.figure(traces, f"{name}, actual", f"{name}, predicted", 360)

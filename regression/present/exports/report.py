@@ -6,7 +6,7 @@ from datetime import date
 import pandas as pd
 
 from regression.analysis.diagnostics.diagnosis import Checks, by_urgency
-from regression.analysis.model.curves import default_grouping
+from regression.analysis.model.grouping import default_grouping
 from regression.analysis.model.importance import by_evidence
 from regression.analysis.model.typical import typical_values
 from regression.messages import listing

@@ -12,7 +12,8 @@ from regression.messages import Note, counted, listing
 from regression.models.fit import Fit
 from regression.present import style, words
 from regression.present.diagnostics.tables import cell_text
-from regression.present.model.fit_plot import axis_values, fit_plot
+from regression.present.model.axes import along_values
+from regression.present.model.fit_plot import fit_plot
 from regression.reading.preparation import Derived
 
 ON_EACH_ROW = ("percent_scale",)  # Codes of the warnings that a prediction can look right in spite of.
@@ -50,7 +51,7 @@ def case_plot(typical: Typical, curves: Curves, predicted: pd.Series) -> go.Figu
     value, figure = typical.case[curves.along], fit_plot(typical, curves, 340)
     if curves.ticks and value not in curves.ticks:
         return figure
-    x = [curves.ticks.index(str(value))] if curves.ticks else axis_values(typical.fit.design, curves.along, [value])
+    x = [curves.ticks.index(str(value))] if curves.ticks else along_values(typical.fit.design, curves, [value])
     row, marker = predicted.drop("note").astype(float).to_frame().T, {"size": 14, "opacity": 1, "symbol": "diamond"}
     for interval, thickness, name in (("pred", 1.5, ""), ("conf", 5, "Your case")):
         if f"{interval}_low" in row:

@@ -97,10 +97,7 @@ def _form_text(factors: list[Factor], levels: dict[str, Levels]) -> str:
         if factor.categorical or factor.key in levels:
             count = counted(len(levels[factor.key].names), "level") if factor.key in levels else "levels"
             told.append(factor.part or count)
-        powers = "squared" if factor.power == 2 else f"power {factor.power}"
-        marks = {factor.kind.name: factor.is_transformed, "centred": factor.centred, powers: factor.is_power}
-        marks |= {"curve": factor.is_curve, "shrunk": factor.shrunk}
-        told += [word for word, applies in marks.items() if applies]
+        told += factor.form_words
         if factor.is_plain and factor.key not in levels and not any(other.is_power for other in factors):
             told.append("line")
     return ", ".join(dict.fromkeys(told))
