@@ -157,9 +157,10 @@ class _Trial:
             change, after = pair
             if change.kind == "model":
                 return -np.inf
-            # A curve is easier to read on the predictor's own scale.
+            # Effects are easier to read in their own units.
             is_rescaled = change.kind == "curve" and edits.forms(change.spec)[change.columns[0]].is_transformed
-            return misfit(after, more_df=int(is_rescaled)) + price_of_turns(after, shaped)
+            is_logged = change.spec.response != self.whole.spec.response
+            return misfit(after, more_df=is_rescaled + is_logged) + price_of_turns(after, shaped)
 
         return sorted(better, key=price)
 

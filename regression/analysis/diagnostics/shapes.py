@@ -108,15 +108,26 @@ def misfit(fit: Fit, more_df: int = 0) -> float:
 
 
 def price_of_turns(fit: Fit, columns: tuple[str, ...]) -> float:
-    """A square that follows a plateau comes down again. A turn must earn its place."""
+    """A square that follows a plateau comes down again, and a curve can overshoot in a gap between doses.
+
+    A turn that the observed values show must earn its place. One that lies only between them cannot.
+    """
     price = 0.0
     for name in (name for name in columns if name in fit.design.numbers and fit.design.kinds[name] == "number"):
         values = fit.design.numbers[name][fit.design.rows].astype(np.float64)
-        grid = np.union1d(np.linspace(values.min(), values.max(), GRID), np.quantile(values, np.linspace(0, 1, GRID)))
-        steps = np.diff(effect_along(fit, name, grid))
-        rise, fall = steps[steps > 0].sum(), -steps[steps < 0].sum()
-        price += TURN_PRICE * min(min(rise, fall) / max(rise, fall), DEEPEST_PRICED) if rise and fall else 0.0
+        observed = np.quantile(values, np.linspace(0, 1, GRID), method="nearest")
+        grid = np.union1d(np.linspace(values.min(), values.max(), GRID), observed)
+        effect = effect_along(fit, name, grid)
+        shown = _depth_of_turns(effect[np.isin(grid, observed)])
+        price += TURN_PRICE * (min(shown, DEEPEST_PRICED) + max(_depth_of_turns(effect) - shown, 0))
     return price
+
+
+def _depth_of_turns(effect: Array) -> float:
+    """How far it goes against its main direction, as a share of how far it goes with it."""
+    steps = np.diff(effect)
+    rise, fall = steps[steps > 0].sum(), -steps[steps < 0].sum()
+    return float(min(rise, fall) / max(rise, fall)) if rise and fall else 0.0
 
 
 def effect_along(fit: Fit, name: str, values: Array) -> Array:

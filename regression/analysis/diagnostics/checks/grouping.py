@@ -17,7 +17,7 @@ CAUTION, PROBLEM = 0.04, 0.3  # Correlations within a group.
 # Large groups make even a small correlation matter: a variance is too small by 1 + (size - 1) x correlation.
 SMALLEST_HARMFUL, HARMFUL_INFLATION = 0.08, 2.0
 # A predictor that is about constant within groups suffers all of that, and allowing for groups costs little.
-GROUP_LEVEL, HARMFUL_TO_AN_EFFECT, EFFECT_P = 0.5, 1.3, 0.035
+GROUP_LEVEL, HARMFUL_TO_AN_EFFECT, EFFECT_P = 0.5, 1.3, 0.05
 MOST_GROUPS_DISCOUNTED = 60  # With more, the few differences that the model fits hardly count.
 WORTH_A_LOOK_P = 0.3
 FEWEST_VALUES = 10  # For a predictor to stand in for groups. With fewer, a curve could fit any means.

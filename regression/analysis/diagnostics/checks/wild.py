@@ -41,6 +41,7 @@ CLEARLY_BETTER = 6.0
 FOLLOWS, UNUSUAL = 0.5, 0.75
 DOUBTFUL_GAP, CONTRADICTED = 2.0, 2.7  # Times as far as the next value; a studentized residual.
 WORTH_A_SECOND_ROUND = 0.3  # A spread's gain for each row.
+SLIPPED = 6, 16  # About ten times.
 FAR = 1e100  # For a row that a rival cannot score.
 WEIGHT = "(weight for the spread)"
 
@@ -67,8 +68,13 @@ def wild_rows(evidence: Evidence) -> Wild:
     as_fitted = far.positions if far.verdict == "problem" else NO_ROWS
     if not (judges_misses(fit) and fit.spec.takes("weights")) or far.not_checked:
         return Wild(_distinct([stray.position for stray in find_strays(evidence) if stray.is_wild], as_fitted))
-    certain, doubted = _mistyped_predictors(evidence)
-    evened = _wild_for_their_spread(evidence)
+    certain, doubted, ends = _far_predictors(evidence)
+    found = _judged(evidence, as_fitted, certain, doubted)
+    return Wild(found.positions[~np.isin(found.positions, ends)], found.cause)
+
+
+def _judged(evidence: Evidence, as_fitted: Array, certain: Array, doubted: Array) -> Wild:
+    fit, evened = evidence.fit, _wild_for_their_spread(evidence)
     if is_wide(fit):  # Refits would be slow, and a wide model has most of its shape already.
         return Wild(_distinct(certain, as_fitted)) if evened is None else Wild(_distinct(certain, evened), "variance")
     suspects = _distinct(certain, doubted, as_fitted, NO_ROWS if evened is None else evened)
@@ -88,16 +94,23 @@ def wild_rows(evidence: Evidence) -> Wild:
     return Wild(_distinct(certain, suspects[is_wild]), best.cause)
 
 
-def _mistyped_predictors(evidence: Evidence) -> tuple[Array, Array]:
-    """The rows that surely have one, and those that may. A real far value takes its response along; a typo does not."""
+def _far_predictors(evidence: Evidence) -> tuple[Array, Array, Array]:
+    """The rows with a predictor that is surely mistyped, those that may have one, and those at the end of a curve.
+
+    A real far value takes its response along; a typo does not.
+    """
     fit, misses, strays = evidence.fit, row_misses(evidence), find_strays(evidence)
     others = fit.design.y[np.setdiff1d(scattered(fit.design.n, MOST_ROWS), [stray.position for stray in strays])]
-    certain, doubted, middle = [], [], np.median(others)
+    certain, doubted, ends, middle = [], [], [], np.median(others)
     usual, furthest = np.quantile(np.abs(others - middle), [UNUSUAL, 1])
     for stray in strays:
         row, moved = stray.position, fit.design.y[stray.position] - middle
         expected = moved - fit.residuals[row] / misses.room[row]  # By the other rows.
         onwards = moved * np.sign(expected)
+        goes_beyond = abs(moved) > furthest and (onwards > 0 or abs(expected) < furthest)
+        if stray.is_in_tail and goes_beyond and not _has_a_slipped_point(middle + moved, middle + expected):
+            ends.append(row)  # A typo is unlikely to fall in just this row.
+            continue
         if abs(expected) > furthest and onwards > max(usual, min(furthest, FOLLOWS * abs(expected))):
             continue
         is_contradicted = studentized(fit, misses.squares[row]) > CONTRADICTED
@@ -105,7 +118,11 @@ def _mistyped_predictors(evidence: Evidence) -> tuple[Array, Array]:
             certain.append(row)
         elif stray.gap >= DOUBTFUL_GAP and is_contradicted and edits.forms(fit.spec)[stray.column].is_plain:
             doubted.append(row)
-    return _distinct(certain), _distinct(doubted)
+    return _distinct(certain), _distinct(doubted), _distinct(ends)
+
+
+def _has_a_slipped_point(actual: float, expected: float) -> bool:
+    return SLIPPED[0] * abs(expected) < actual * np.sign(expected) < SLIPPED[1] * abs(expected)
 
 
 def _distinct(*positions: Array | list[int]) -> Array:
