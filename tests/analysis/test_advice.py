@@ -44,7 +44,8 @@ def test_a_plane_through_a_dome_lacks_fit(read):
     fit = rg.ols("Yield ~ Time + Temp", read("advice/dome"))
     [test] = [missing for missing in rg.diagnose(fit)["linearity"].missing if missing.kind == "settings"]
     assert (round(test.statistic), round(test.p_value, 4)) == (58, 0.0008)
-    peak = follow(fit).end.predict(pd.DataFrame({"Time": [86.95], "Temp": [176.53]}))
+    [step] = follow(fit).steps
+    peak = step.fit.predict(pd.DataFrame({"Time": [86.95], "Temp": [176.53]}))
     assert round(peak.prediction[0], 2) == 80.21
 
 
@@ -62,9 +63,12 @@ def test_a_season_and_a_log_come_before_newey_west(read):
 def test_a_conclusion_is_tried_against_groups(read):
     fit = rg.ols("sales ~ refitted + promo", read("advice/shop_codes"))
     found = sensitivity(fit, rg.diagnose(fit))
-    assert sensitivity_sentence(found) == "The conclusion on refitted[yes] changes allowing for groups of shop."
+    assert (
+        sensitivity_sentence(found)
+        == "The conclusion on refitted[yes] is not the same after allowing for groups of shop."
+    )
     expected = rg.ols(fit.formula, fit.design.data, cluster="shop", errors="CR2").coefficients.p_value[1:]
-    close(sensitivity_table(fit, found).values["p, allowing for groups of shop"], expected)
+    close(sensitivity_table(fit, found).values["p, after allowing for groups of shop"], expected)
 
 
 def test_dummies_on_a_price_are_a_problem():

@@ -25,6 +25,7 @@ from regression.numerics.arrays import Array, root_mean_square
 
 MOST_OFFERED, MOST_TRIED = 3, 5
 NO_WORSE, NO_LOSS = 1.05, 1.01  # A held-out error, as a multiple of what it was. The second is for a removal.
+LEAST_GAIN = 2.0  # In twice the log-likelihood.
 LEAST_ROOM = 0.02
 MUCH_SMALLER = 0.75  # A fault's size, as a share of what it was.
 KEEP_THE_PREDICTIONS = ("errors", "exclude", "firth")  # Kinds of edit that no held-out error can judge.
@@ -149,7 +150,7 @@ class _Trial:
 
     def best_supported(self, fits: list[tuple[Edit, Fit]]) -> list[tuple[Edit, Fit]]:
         """Those that the data support better than the model as it is, the best first."""
-        usual = misfit(self.before)
+        usual = misfit(self.before) - LEAST_GAIN
         better = [(change, after) for change, after in fits if change.kind == "model" or misfit(after) < usual]
         shaped = tuple(dict.fromkeys(name for change, _ in better if change.kind == "curve" for name in change.columns))
 

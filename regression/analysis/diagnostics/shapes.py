@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 import numpy as np
 
 from regression.analysis.diagnostics.checks.candidates import WORTH_A_LOG, Missing
-from regression.analysis.model.curves import linear_at
+from regression.analysis.model.typical import linear_at
 from regression.design import edit, edits
 from regression.design.columns import column_in
 from regression.design.edit import Edit
@@ -18,6 +18,7 @@ from regression.reading.table import kind_of
 # Prices are in twice the log-likelihood.
 PRICE = 3.0  # Of a degree of freedom.
 TURN_PRICE, DEEPEST_PRICED = 200, 0.06  # For turning back by a share of the effect's range, up to this share.
+CLEAR_TURN = 0.2
 GRID = 40
 MOST_IN_SURFACE = 5
 FEWEST_VALUES_FOR_A_CURVE = 4
@@ -102,7 +103,8 @@ def misfit(fit: Fit, more_df: int = 0) -> float:
     design = fit.design
     slopes = fit.spec.response.scale.slope(design.response.raw.values[design.rows].astype(np.float64))
     df = fit.df_used + more_df
-    price = PRICE * df * design.n / max(design.n - df - 1, 1)  # Few rows are easily overfitted (Hurvich and Tsai).
+    # Few rows are easily overfitted (Hurvich and Tsai).
+    price = PRICE * df + 2 * df * (df + 1) / max(design.n - df - 1, 1)
     with np.errstate(divide="ignore"):
         return float(-2 * (fit.statistics.log_likelihood + np.log(slopes).sum()) + price)
 
@@ -119,7 +121,12 @@ def price_of_turns(fit: Fit, columns: tuple[str, ...]) -> float:
         grid = np.union1d(np.linspace(values.min(), values.max(), GRID), observed)
         effect = effect_along(fit, name, grid)
         shown = _depth_of_turns(effect[np.isin(grid, observed)])
-        price += TURN_PRICE * (min(shown, DEEPEST_PRICED) + max(_depth_of_turns(effect) - shown, 0))
+        depth = (
+            DEEPEST_PRICED
+            if shown > CLEAR_TURN
+            else min(shown, DEEPEST_PRICED) + max(_depth_of_turns(effect) - shown, 0)
+        )
+        price = max(price, TURN_PRICE * depth)
     return price
 
 

@@ -11,15 +11,14 @@ from regression.numerics.arrays import Array
 from regression.present import words
 from regression.present.diagnostics.view import view_of
 
-_SAME_EFFECTS = "The effects stay as they are, and their intervals and p-values allow for"
-
 
 def what_improves(fit: Fit, remedy: Remedy) -> str:
     if remedy.edit.kind != "errors":
         return f"{_progress(remedy)} {_errors(fit, remedy)}"
-    if remedy.after.verdict == "ok":
-        return f"{_SAME_EFFECTS} it."
-    return f"{_SAME_EFFECTS} part of it."
+    allow = "allow" if remedy.after.verdict == "ok" else "partly allow"
+    return (
+        f"The effects stay as they are, and their intervals and p-values {allow} for {view_of(remedy.worry).as_cause}."
+    )
 
 
 def _progress(remedy: Remedy) -> str:

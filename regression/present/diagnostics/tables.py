@@ -116,7 +116,7 @@ def sensitivity_sentence(found: Sensitivity) -> str:
     ways = {"robust": "with robust errors", **_related_ways(found), "trimmed": "without the most influential rows"}
     if len(changed := found.changes.index[is_changed.any(axis=1)]):
         causes = [text for way, text in ways.items() if is_changed[way].any()]
-        return f"The conclusion on {listing(changed)} changes {' or '.join(causes)}."
+        return f"The conclusion on {listing(changed)} is not the same {', or '.join(causes)}."
     if found.fitted.p_value.isna().all() or (found.changes == "unknown").any(axis=None):
         return "No conclusion changes, though not every effect could be tested."
     return f"Every conclusion holds, {listing(list(ways.values()))}."
@@ -124,4 +124,6 @@ def sensitivity_sentence(found: Sensitivity) -> str:
 
 def _related_ways(found: Sensitivity) -> dict[str, str]:
     nouns = {"groups": "groups", "time": "the order"}
-    return {way: f"allowing for {nouns[way]} of {column or 'the rows'}" for way, (column, _) in found.related.items()}
+    return {
+        way: f"after allowing for {nouns[way]} of {column or 'the rows'}" for way, (column, _) in found.related.items()
+    }

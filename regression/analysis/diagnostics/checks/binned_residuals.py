@@ -9,7 +9,10 @@ from regression.analysis.diagnostics.checks.linearity import shape_of
 from regression.analysis.diagnostics.evidence import Evidence
 from regression.analysis.diagnostics.rule import Reads, Rule, Urgency
 from regression.analysis.model.classification import calibration
+from regression.models.fit import Fit
 from regression.models.inference import joint_p_value
+from regression.models.influence import room_beside
+from regression.numerics.arrays import Array
 
 LEAST_CHANCE = 1e-12  # At zero, one event in a group would make its deviance infinite.
 FITTED_DF = 2  # Hosmer and Lemeshow's allowance for the fit.
@@ -24,9 +27,18 @@ class BinnedResiduals(Check):
     observed: float
 
 
+def _chances(fit: Fit) -> Array:
+    """A penalised fit looks too timid on its own rows, so there each row is left out, by way of its leverage."""
+    if not fit.is_penalised:
+        return fit.fitted
+    pulls = fit.leverage / room_beside(fit.leverage, unjudged=np.inf) * fit.residuals
+    weights = np.maximum(fit.working_weights, LEAST_CHANCE)
+    return fit.family.mean(fit.linear(fit.design.matrix) - pulls / weights)
+
+
 def _measure(evidence: Evidence) -> BinnedResiduals:
     fit = evidence.sample.fit
-    groups = calibration(fit.fitted, fit.design.y, fit.spec.level)
+    groups = calibration(_chances(fit), fit.design.y, fit.spec.level)
     rows, predicted, observed = (groups[name].to_numpy() for name in ("rows", "predicted", "observed"))
     predicted = np.clip(predicted, LEAST_CHANCE, 1 - LEAST_CHANCE)
     parts = rows * fit.family.deviances(observed, predicted)

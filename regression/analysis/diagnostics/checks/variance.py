@@ -78,7 +78,7 @@ def _most_uneven(sample: Sample, sizes: Array) -> Variance:
     checks = []
     for compared, along in found:
         unevenness, p_value = compared.between**0.5 / sizes.mean(), min(compared.p_value * len(found), 1.0)
-        spreads = compared.means[compared.counts >= min(SMALLEST_GROUP, compared.counts.max())]
+        spreads = compared.means[compared.counts >= min(SMALLEST_GROUP, np.sort(compared.counts)[-2:].min() or 1)]
         widest = spreads.max()
         ratio = float(widest / max(spreads.min(), widest / MOST_RATIO)) if widest else 0.0
         verdict = judge(unevenness, p_value, CAUTION, PROBLEM)

@@ -122,7 +122,7 @@ def _far_predictors(evidence: Evidence) -> tuple[Array, Array, Array]:
 
 
 def _has_a_slipped_point(actual: float, expected: float) -> bool:
-    return SLIPPED[0] * abs(expected) < actual * np.sign(expected) < SLIPPED[1] * abs(expected)
+    return bool(expected and SLIPPED[0] < actual / expected < SLIPPED[1])
 
 
 def _distinct(*positions: Array | list[int]) -> Array:
