@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from regression.messages import counted, listing
-from regression.reading.preparation import DECIMALS, DELIMITERS, ENCODINGS, Preparation
+from regression.reading.preparation import DECIMALS, DELIMITERS, ENCODINGS, Derived, Preparation
 
 if TYPE_CHECKING:
     from regression.reading.table import Table
@@ -38,6 +38,11 @@ def reading_choices(file_name: str, table: Table, preparation: Preparation) -> l
         *(f"{column} was read as {kind}." for column, kind in preparation.column_types),
         *(f"Two-digit years in {column} count from {year}." for column, year in preparation.first_years),
         *(f"Merged levels of {merge}." for merge in preparation.merges),
-        *(f"“{made}” is a new column, made from {listing(made.sources)}." for made in preparation.derived),
+        *(_new_column(made) for made in preparation.derived),
         *row_choices(preparation, 1_000),
     ]
+
+
+def _new_column(made: Derived) -> str:
+    how = "" if made.recipe == str(made) else f": {made.recipe}"
+    return f"“{made}” is a new column, made from {listing(made.sources)}{how}."

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from regression.design.columns import level_name
 from regression.present import words
 
 Format = Callable[[Any], str]
@@ -19,6 +20,11 @@ class ResultTable:
     formats: Mapping[str, Format] = field(default_factory=dict)  # By column; numbers default to four digits.
     caption: str = ""
     cell_formats: Mapping[tuple[int, str], Format] = field(default_factory=dict)  # By row position and column.
+    unseen: pd.DataFrame | None = None  # Further columns for downloads, whose numbers a cell's text also gives.
+
+    @property
+    def in_full(self) -> pd.DataFrame:
+        return self.values if self.unseen is None else pd.concat([self.values, self.unseen], axis=1)
 
     @property
     def numeric(self) -> list[bool]:
@@ -36,7 +42,7 @@ class ResultTable:
         classes = [' class="number"' if is_number else "" for is_number in self.numeric]
 
         def row(tag: str, cells: list[str]) -> str:
-            inner = "".join(f"<{tag}{own}>{escape(cell)}</{tag}>" for own, cell in zip(classes, cells, strict=True))
+            inner = "".join(f"<{tag}{own}>{_cell_html(cell)}</{tag}>" for own, cell in zip(classes, cells, strict=True))
             return f"<tr>{inner}</tr>"
 
         head, body = row("th", list(map(str, self.values))), "".join(row("td", r) for r in self.text_rows(most))
@@ -47,7 +53,13 @@ class ResultTable:
         return f"The first {most:,} of {len(self.values):,} rows are shown." if len(self.values) > most else ""
 
 
+def _cell_html(text: str) -> str:
+    """A second line is small."""
+    first, _, second = escape(text).partition("\n")
+    return f"{first} <small>{second}</small>" if second else first
+
+
 def _any_cell(value: object) -> str:
     if isinstance(value, float):
         return words.number(value, 4)
-    return words.BLANK if pd.isna(value) else str(value)
+    return words.BLANK if pd.isna(value) else level_name(value)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, fields, replace
+from itertools import pairwise
+from math import isfinite
 from typing import Any, Self
 
 from regression.messages import RegressionError, listing, unknown_name
@@ -41,7 +43,11 @@ DERIVED_KINDS = {
     "ratio": "{column} per {other}",
     "difference": "{column} minus {other}",
     "previous": "previous {column}",
+    "sum": "{column} plus {other}",
+    "product": "{column} times {other}",
+    "bands": "{column} band",
 }
+MOST_BANDS = 50
 STEPS = ("merges", "derived", "filters", "excluded_rows")
 BY_COLUMN = ("column_types", "column_decimals", "column_missing_codes", "na_is_level", "first_years")
 
@@ -108,6 +114,7 @@ class Derived(_Record):
     order_by: str | None = None
     within: str | None = None
     name: str | None = None
+    edges: tuple[float, ...] = ()  # Where each band but the first starts.
 
     def __post_init__(self) -> None:
         _check_choice("kind of new column", self.kind, DERIVED_KINDS)
@@ -115,6 +122,33 @@ class Derived(_Record):
         for field, wanted in (("other", "second column"), ("threshold", "threshold")):
             if field in DERIVED_KINDS[self.kind] and getattr(self, field) is None:
                 raise RegressionError(f"Choose a {wanted} for the new column made from “{self.column}”.")
+        edges = [_plain(edge) for edge in _tuple(self.edges)]
+        are_numbers = all(isinstance(edge, int | float) and isfinite(edge) for edge in edges)
+        if not are_numbers or (self.kind == "bands" and not 0 < len(edges) < MOST_BANDS):
+            raise RegressionError(
+                f"Bands of “{self.column}” need 1 to {MOST_BANDS - 1} numbers at which a band starts."
+            )
+        self._set("edges", tuple(sorted(set(map(float, edges)))))
+
+    @property
+    def bands(self) -> list[str]:
+        edges = list(map(_shown, self.edges))
+        return [
+            f"under {edges[0]}",
+            *(f"{low} to under {high}" for low, high in pairwise(edges)),
+            f"{edges[-1]} or more",
+        ]
+
+    @property
+    def recipe(self) -> str:
+        """How it is made, whatever it is called."""
+        if self.kind == "bands":
+            return f"{self.column} cut at {listing(list(map(_shown, self.edges)), MOST_BANDS)}"
+        return str(replace(self, name=None))
+
+    @property
+    def description(self) -> str:
+        return self.recipe if self.recipe == str(self) else f"{self}: {self.recipe}"
 
     @property
     def sources(self) -> list[str]:

@@ -93,6 +93,13 @@ def derive(data: pd.DataFrame, derived: Derived) -> Any:
         case "ratio":
             divisor = _column(data, derived.other, "number")
             return _column(data, derived.column, "number") / divisor.where(divisor != 0)
+        case "sum" | "product":
+            # As floats, since whole numbers would overflow without a word.
+            first, second = (_column(data, name, "number").astype(float) for name in (derived.column, derived.other))
+            return first + second if derived.kind == "sum" else first * second
+        case "bands":
+            values = _column(data, derived.column, "number").astype(float)
+            return _labelled(pd.Series(np.searchsorted(derived.edges, values, side="right")), values, derived.bands)
         case "difference":
             values = _column(data, derived.column, "number", "date")
             difference = values - _column(data, derived.other, kind_of(values))

@@ -67,14 +67,26 @@ def _read_and_call(clicked: Callable[..., None], keys: Mapping[str, str]) -> Non
 
 def tabs(views: Mapping[str, Callable[..., object]], key: str, *arguments: Any) -> None:
     """A tab for each label. Only the open one's view is called, with `arguments`."""
-    # The labels are part of the key: a tab that is gone must not stay selected.
-    key, tab = "|".join([key, *views]), state.tab()
+    key, tab = _tabs_key(views, key), state.tab()
     drawn = st.tabs(list(views), key=key, on_change="rerun", default=tab.first_views.get(key))
     for (label, view), own in zip(views.items(), drawn, strict=True):
         if own.open:
             tab.journal.views[key] = label
             with own:
                 view(*arguments)
+
+
+def lasting_tabs(views: Mapping[str, Callable[..., object]], key: str) -> None:
+    """Tabs that are still open where they were after a visit to another page."""
+    whole_key, tab = _tabs_key(views, key), state.tab()
+    if whole_key not in st.session_state and whole_key in tab.journal.views:
+        tab.first_views[whole_key] = tab.journal.views[whole_key]
+    tabs(views, key)
+
+
+def _tabs_key(views: Iterable[str], key: str) -> str:
+    """The labels are part of it: a tab that is gone must not stay selected."""
+    return "|".join([key, *views])
 
 
 def chart(figure: Figure, key: str, caption: str = "", **more: Any) -> Any:
@@ -89,7 +101,7 @@ def table(result: ResultTable) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container():
             text.caption(f"{result.caption} {result.overflow(MOST_TABLE_ROWS)}".strip())
-        download_csv(result.title, lambda: result.values)
+        download_csv(result.title, lambda: result.in_full)
 
 
 def preview(frame: pd.DataFrame) -> None:
@@ -99,9 +111,16 @@ def preview(frame: pd.DataFrame) -> None:
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     # A slice of a categorical would still send every level to the browser, and a file's own headers may repeat.
     columns = [column.astype("str") if column.dtype.kind == "O" else column for _, column in shown.items()]
-    st.dataframe(pd.concat(columns, axis=1, keys=_distinct(shown.columns)), placeholder="")
+    shown = pd.concat(columns, axis=1, keys=_distinct(shown.columns))
+    days = [name for name, column in shown.items() if column.dtype.kind == "M" and _are_whole_days(column)]
+    layout = {str(name): st.column_config.DateColumn(format="YYYY-MM-DD") for name in days}
+    st.dataframe(shown, placeholder="", column_config=layout)
     part = f"The first {len(shown):,} rows and {shown.shape[1]:,} columns. " if shown.shape != frame.shape else ""
     text.caption(f"{part}Row numbers are the ones that a spreadsheet shows.")
+
+
+def _are_whole_days(dates: pd.Series) -> bool:
+    return bool((dates.isna() | (dates == dates.dt.normalize())).all())
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

@@ -71,7 +71,11 @@ def test_nesting_is_judged_by_span(smaller, larger, df):
 @pytest.mark.parametrize("options", [{}, {"errors": "HC3"}, {"cluster": "school"}])
 def test_nested_tests_follow_the_errors(model, response, options):
     result = compared(sample(), f"{response} ~ x", f"{response} ~ x + g", model=model, **options)
-    close(result.tests[["df", "statistic", "p_value"]].iloc[0], rg.anova(result.fits["Model 2"]).loc["g"], 1e-7)
+    close(
+        result.tests[["df", "statistic", "p_value"]].iloc[0],
+        rg.anova(result.fits["Model 2"]).loc["g", :"p_value"],
+        1e-7,
+    )
 
 
 def test_a_robust_test_of_equal_slopes():

@@ -3,6 +3,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 import regression as rg
+from regression.present.model.tables import term_table
 from tests.data import close, sample
 
 
@@ -12,7 +13,9 @@ def test_agrees_with_statsmodels(right, robust):
     data = sample()
     ours = rg.anova(rg.ols(f"y ~ {right}", data, errors="HC3" if robust else "classical"))
     theirs = sm.stats.anova_lm(smf.ols(f"y ~ {right}", data).fit(), typ=2, robust=robust)
-    close(ours, theirs.rename({"I(x ** 2)": "x^2"}).loc[ours.index, ["df", "F", "PR(>F)"]])
+    close(
+        ours[["df", "statistic", "p_value"]], theirs.rename({"I(x ** 2)": "x^2"}).loc[ours.index, ["df", "F", "PR(>F)"]]
+    )
 
 
 @pytest.mark.parametrize(
@@ -48,3 +51,21 @@ def test_logistic_terms_get_likelihood_ratios_on_the_same_rows():
     table = rg.anova(rg.logit("event ~ x * g + z", data))
     close(table.loc["g", ["df", "statistic"]], [2, deviance["x + z"] - deviance["x + g + z"]])
     close(table.statistic["z"], deviance["x * g"] - deviance["x * g + z"])
+
+
+@pytest.mark.parametrize("weights", [None, "u"])
+@pytest.mark.parametrize("right", ["x + g + many", "x * g * h"])
+def test_the_table_has_statsmodels_sums_of_squares_and_residual_row(right, weights):
+    data = sample()
+    ours = term_table(rg.ols(f"y ~ {right}", data, weights=weights)).values.set_index("Term")
+    theirs = sm.stats.anova_lm(smf.wls(f"y ~ {right}", data, weights=data.u if weights else 1.0).fit(), typ=2)
+    assert ours.index[-1] == "Residual"
+    close(ours[["Sum of squares", "df", "F", "p-value"]], theirs.loc[ours.index])
+    close(ours["Mean square"], (theirs.sum_sq / theirs.df)[ours.index])
+
+
+def test_sums_of_squares_are_blank_where_no_test_rests_on_them():
+    data = sample()
+    for fit in (rg.ols("y ~ x", data, errors="HC3"), rg.ols("y ~ curve(x)", data), rg.logit("event ~ x", data)):
+        assert rg.anova(fit).sum_of_squares.isna().all()
+        assert "Sum of squares" not in term_table(fit).values

@@ -82,7 +82,8 @@ def test_a_part_has_a_baseline_and_a_sentence_of_its_own():
     box = app.selectbox(key="baseline weekday(d)")
     app = run(box.select(box.options[-1]))
     assert plan(app).spec.formula == 'y ~ weekday(d, baseline="Sunday")'
-    assert "weekday(d)[Sunday] (baseline)" in text(app)
+    assert "weekday[Sunday] (baseline)" in text(app)
+    assert "weekday[Saturday]" in text(app)
     assert "rather than Sunday" in text(app)
     assert "Did you mean “March”?" in text(type_formula(app, 'y ~ month(d, baseline="Marc")'))
 

@@ -1,8 +1,10 @@
 import pandas as pd
 import pytest
 
-from tests.app.driver import charts, click, labelled, open_tab, plan, run, start, text
-from tests.data import sample
+import regression as rg
+from regression.present.data.scatter import scatter_picture
+from tests.app.driver import charts, click, labelled, open_tab, plan, run, set_plan, start, text
+from tests.data import close, sample
 
 READING = "How your file was read"
 DAILY = sample().assign(day=pd.date_range("2024-01-01", periods=300))
@@ -74,3 +76,39 @@ def test_many_warnings_of_one_kind_take_one_box():
     app = start(sample().assign(**{name: sample().g.replace("a", "NA") for name in ("p", "q", "r")}))
     folded = labelled(app.expander, "2 more like this")
     assert (len(app.warning), len(folded.warning), len(folded.button)) == (3, 2, 2)
+
+
+def test_bands_are_typed_and_named():
+    app = open_tab(start(sample()), "New columns")
+    labelled(app.selectbox, "Make").set_value("bands")
+    labelled(open_tab(app, "New columns").text_input, "band starts").set_value("1,500")
+    assert "is not a list of numbers" in text(click(app, "Add column", "New columns"))
+    labelled(app.text_input, "band starts").set_value("-1, 0.5")
+    labelled(app.text_input, "Call it").set_value("Size")
+    assert "Size: x cut at -1 and 0.5" in text(click(app, "Add column", "New columns"))
+    assert plan(app).preparation.derived == (rg.Derived("bands", "x", name="Size", edges=(-1, 0.5)),)
+
+
+def test_no_menu_starts_on_the_id():
+    app = start(pd.DataFrame({"customer": [f"C{row}" for row in range(300)]}).join(sample()[["g", "x"]]))
+    assert open_tab(app, "Merge levels").selectbox(key="merge in").value == "g"
+    assert open_tab(app, "Filter rows").selectbox(key="filter column").value == "g"
+
+
+def test_any_two_columns_can_be_plotted():
+    app = open_tab(start(DAILY, model="y ~ x"), "Plot")
+    assert [charts(app)[0]["layout"][axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["x", "y"]
+    labelled(app.selectbox, "Across").select("g")
+    labelled(app.selectbox, "Up").select("day")
+    assert charts(open_tab(app, "Plot"))[0]["layout"]["xaxis"]["ticktext"] == ["a", "b", "c"]
+    dots = scatter_picture(DAILY, "g", "y", ()).figure.data[0]
+    close([dots.x.round(), dots.y], [DAILY.g.map("abc".index), DAILY.y])
+
+
+def test_excluded_rows_come_back_one_at_a_time_from_the_banner():
+    app = start(sample(), "model", model="y ~ x")
+    set_plan(app, preparation=rg.Preparation(excluded_rows=range(2, 27)))
+    labelled(run(app).selectbox, "Row").select(5)
+    assert 5 not in plan(click(app, "This one")).preparation.excluded_rows
+    assert plan(click(app, "Row 3")).preparation.excluded_rows == (2, 4, *range(6, 27))
+    assert not plan(click(app, "All of them")).preparation.excluded_rows

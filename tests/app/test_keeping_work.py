@@ -162,9 +162,9 @@ def test_a_pin_keeps_its_rows_so_a_row_can_be_judged():
     shown = text(open_tab(run(app.switch_page("pages/compare.py")), "My models"))
     assert "Model 1: y ~ x Uses 120 rows. No filter or exclusion." in shown
     assert "Current: y ~ x Uses 119 rows. 1 row excluded: 12." in shown
-    cells = shown.split(" Intercept ")[-1].replace("−", "-").split()
+    cells = shown.split(" Intercept ")[-1].replace("−", "-").split(" x ")[1].split()
     slopes = [rg.ols("y ~ x", data).coefficients.estimate["x"] for data in (wild, wild.drop(10))]
-    assert [float(cells[5]), float(cells[7])] == pytest.approx(slopes, rel=1e-3)
+    assert [float(cells[0]), float(cells[4])] == pytest.approx(slopes, rel=1e-3)
     assert not plan(click(app, "Go back to this", "My models")).preparation.excluded_rows
 
 

@@ -125,3 +125,11 @@ def test_each_mistake_says_what_happened_and_what_to_do(visitor, look, reference
     expect(visitor.settle().formula_box).to_have_value("Balance ~ Income")
     visitor.page.reload()
     look(visitor.sees("Balance = 247 + 6.05·Income").settle(), "reload")
+
+
+def test_learn_keeps_its_lesson_and_sliders_through_other_pages(visitor):
+    visitor.open("/learn?sample=tips").tab("6. When KNN wins")
+    slider = visitor.main.get_by_test_id("stSlider").filter(has_text="Neighbours (K)")
+    slider.get_by_role("slider").press("ArrowRight")
+    visitor.settle().tab("2. The formula").tab("6. When KNN wins").go("Model").go("Learn")
+    assert slider.get_by_test_id("stSliderThumbValue").inner_text() == "8"

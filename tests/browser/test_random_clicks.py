@@ -204,9 +204,8 @@ class Monkey:
 
     def exclude(self):
         self.go("Diagnostics")
-        if is_excluded := "excluded" in self.visitor.settle().row_choices():
-            self.open_form("Filter rows")
-        self.press("Bring them back" if is_excluded else f"Exclude row {WILD_ROW}")
+        is_excluded = "excluded" in self.visitor.settle().row_choices()
+        self.press("Bring it back" if is_excluded else f"Exclude row {WILD_ROW}")
         self.asked(lambda own: replace(own, is_excluded=not is_excluded))
 
     def undo(self):

@@ -77,7 +77,7 @@ def test_units_change_no_fitted_value_or_test(x_unit, y_unit, errors):
     scaled = rg.ols(formula, data.assign(x=data.x * x_unit, y=data.y * y_unit), errors=errors)
     close(scaled.observations.fitted / y_unit, plain.observations.fitted)
     close(scaled.coefficients.p_value, plain.coefficients.p_value)
-    close(rg.anova(scaled), rg.anova(plain))
+    close(*(rg.anova(fit).drop(columns="sum_of_squares") for fit in (scaled, plain)))
     close(scaled.statistics.f_statistic, plain.statistics.f_statistic)
 
 

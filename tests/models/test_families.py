@@ -199,7 +199,7 @@ def test_tables_and_plots_are_in_the_family_s_units(model):
     assert wording.mean in tables.effects_table(fit).caption
     assert (wording.ratio or "95% low") in tables.coefficient_table(fit).values
     assert wording.standardised_unit in tables.importance_table(fit, importance(fit)).caption
-    assert len(tables.term_table(fit).values) == 3
+    assert len(tables.term_table(fit).values) == 3 + fit.family.is_linear
     shown = tables.statistics_table(fit).values
     assert {line.name for line in fit.family.statistic_lines} < set(shown.Statistic)
     assert np.isfinite(shown.Value).all()

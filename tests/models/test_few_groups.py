@@ -48,7 +48,7 @@ def test_errors_and_tests_agree_with_r(fit, errors, p_values, joint):
     fit = fit()
     close(fit.coefficients.std_error, errors)
     close(fit.coefficients.p_value, p_values)
-    close(rg.anova(fit).loc["g"].iloc[-2:], joint)
+    close(rg.anova(fit).loc["g", ["statistic", "p_value"]], joint)
     assert not any(note.warning for note in fit.notes)
 
 

@@ -23,6 +23,8 @@ def reopen(data, saved=SAVED):
 def test_version_1_opens_whole():
     saved = from_json(SAVED)
     before, after = json.loads(SAVED), json.loads(to_json(saved))
+    for made in after["preparation"]["derived"]:
+        assert made.pop("edges") == []
     assert [after[key] for key in ("data", "preparation", "model")] == [
         before[key] for key in ("data", "preparation", "model")
     ]

@@ -33,6 +33,14 @@ class Roc:
         """Ties count half."""
         return float(np.trapezoid(self.events / self.events[-1], self.non_events / self.non_events[-1]))
 
+    def gain(self, share_of_rows: Array | float) -> Array:
+        """The share of the events among this share of the rows, taken from the highest probability down.
+
+        Rows that tie at the boundary count in proportion.
+        """
+        rows = self.events + self.non_events
+        return np.asarray(np.interp(share_of_rows, rows / rows[-1], self.events / self.events[-1]))
+
     def confusion(self, cutoff: float) -> Confusion:
         place = int(np.count_nonzero(self.cutoffs >= cutoff - CUTOFF_ROUNDING)) - 1
         hits, alarms = int(self.events[place]), int(self.non_events[place])

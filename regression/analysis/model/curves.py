@@ -198,7 +198,11 @@ def _shares_about(shares: pd.DataFrame, line: Array) -> pd.Series:
 
 def _shares(fit: Fit, x: Array, group: Array, groups: int, is_category: bool, log_shift: float | None) -> pd.DataFrame:
     """The observed and predicted shares of events in bins that are equally wide on the axis, by group."""
-    bins = int(x.max()) + 1 if is_category else int(np.clip(np.sqrt(len(x) / groups), LEAST_BINS, MOST_BINS))
+    bins = (
+        int(x.max()) + 1
+        if is_category
+        else int(np.clip(np.sqrt(len(x) / groups), LEAST_BINS, max(MOST_BINS / groups, LEAST_BINS)))
+    )
     axis = x if log_shift is None else np.log(x + log_shift)
     place = x if is_category else np.minimum((axis - axis.min()) * (bins / (np.ptp(axis) or 1.0)), bins - 1).astype(int)
     cells = np.where((place >= 0) & (group >= 0), group * bins + place, groups * bins)

@@ -20,7 +20,8 @@ LEAST_GAP, LEAST_GAP_OF_PARTNER = 0.15, 0.03
 def default_grouping(typical: Typical, along: str) -> str | None:
     """What it interacts with, else a category with few levels, and only if the lines would visibly differ."""
     fit, ranked = typical.fit, by_evidence(typical.fit)
-    for name in sorted(active_partners(typical, along), key=ranked.index)[:MOST_TRIED]:
+    partners = [name for name in active_partners(typical, along) if _is_shown_fairly(fit.design, name)]
+    for name in sorted(partners, key=ranked.index)[:MOST_TRIED]:
         if _gap(typical, along, name) >= LEAST_GAP_OF_PARTNER:
             return name
     if along not in typical.spreads:
@@ -63,6 +64,11 @@ def is_spread_out(design: Design, column: str) -> bool:
 
 def has_order(design: Design, column: str) -> bool:
     return column in design.date_parts or design.kinds[column] != "text"
+
+
+def _is_shown_fairly(design: Design, column: str) -> bool:
+    """A few hours stand for the day, but five towns do not stand for thirty."""
+    return column not in design.levels or len(design.levels[column].names) <= MOST_GROUPS or has_order(design, column)
 
 
 def _gap(typical: Typical, along: str, by: str) -> float:

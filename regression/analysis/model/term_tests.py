@@ -11,10 +11,14 @@ from regression.models.likelihood import LikelihoodFit
 
 
 def anova(fit: Fit) -> pd.DataFrame:
-    """A row for each term: df, statistic and p_value. The statistic is F, or chi-squared where tests are z."""
+    """A row for each term: df, statistic, p_value and sum_of_squares.
+
+    The statistic is F, or chi-squared where tests are z. The sum of squares is NaN unless F is a ratio of mean squares.
+    """
     require_regression(fit)
     terms, rows = [term for term in fit.design.terms if term.factors], []
     live = live_terms(fit, terms)
+    variance = residual_sum_of_squares(fit) / fit.df_residual
     for term in terms:
         wider = [other for other in live if other.contains(term)]
         df: float
@@ -23,8 +27,22 @@ def anova(fit: Fit) -> pd.DataFrame:
             p_value = joint_p_value(chi_squared, df, np.inf)
         else:
             df, chi_squared, p_value = joint_test(fit, [term], wider)
-        rows.append((df, chi_squared if np.isinf(fit.uncertainty.df) else chi_squared / (df or 1), p_value))
-    return pd.DataFrame(rows, index=[term.label for term in terms], columns=["df", "statistic", "p_value"])
+        rows.append(
+            (
+                df,
+                chi_squared if np.isinf(fit.uncertainty.df) else chi_squared / (df or 1),
+                p_value,
+                chi_squared * variance,
+            )
+        )
+    return pd.DataFrame(
+        rows, index=[term.label for term in terms], columns=["df", "statistic", "p_value", "sum_of_squares"]
+    )
+
+
+def residual_sum_of_squares(fit: Fit) -> float:
+    """NaN where the tests do not rest on it."""
+    return float(vars(fit.statistics)["rss"]) if fit.family.is_linear and not fit.uses_wald_tests else np.nan
 
 
 def _likelihood_ratio(fit: LikelihoodFit, term: CodedTerm, terms: list[CodedTerm]) -> tuple[int, float]:

@@ -1,12 +1,11 @@
 """Models side by side, and the tests between them."""
 
 import numpy as np
-import pandas as pd
 
 from regression.analysis.compare.comparison import Comparison
 from regression.present import words
+from regression.present.compare.estimates import estimates_table
 from regression.present.compare.findings import split_text
-from regression.present.model.term_rows import compared_column, degrees_formats
 from regression.present.tables import Format, ResultTable
 
 _STATISTICS = {
@@ -21,17 +20,13 @@ _STATISTICS = {
 
 
 def side_by_side_table(comparison: Comparison) -> ResultTable:
-    """The statistics come first, where a long list of coefficients cannot push them out of sight."""
     names = {"held_out_error": f"Held-out error ({_error_name(comparison)})", **_STATISTICS}
     keys = [key for key in names if key in comparison.statistics.index]
-    terms = pd.concat({name: compared_column(fit) for name, fit in comparison.fits.items()}, axis=1, sort=False)
-    table = pd.concat([comparison.statistics.loc[keys].rename(index=names), terms])
-    special: dict[str, Format] = {"n": words.count, "aic": _one_place, "bic": _one_place}
-    formats = {(keys.index(key), name): own for key, own in special.items() for name in comparison.fits}
-    formats |= degrees_formats(table)
-    caption = "Lower is better for held-out error, AIC and BIC. Under Rows come the coefficients."
+    measures = comparison.statistics.loc[keys].rename(index=names)
+    formats: dict[str, Format] = {"Rows": words.count, "AIC": _one_place, "BIC": _one_place}
+    caption = "Lower is better for held-out error, AIC and BIC."
     caption = " ".join([caption, split_text(comparison.split), *map(str, comparison.notes)])
-    return ResultTable("Models compared", table.reset_index(names="Measure"), {}, caption, formats)
+    return estimates_table("Models compared", comparison.fits, measures, formats, caption)
 
 
 def tests_table(comparison: Comparison) -> ResultTable:

@@ -5,9 +5,11 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from regression.design.columns import codes_of, dates_of, level_name, numbers_of
+from regression.design.names import Names
 from regression.messages import counted, listing
 from regression.numerics.arrays import scattered
 from regression.present import style, words
+from regression.present.names import heading
 from regression.reading.table import count_levels, kind_of
 
 MOST_CORRELATED = 25
@@ -32,7 +34,7 @@ def correlations(data: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return numbers.corr(), caption
 
 
-def correlation_plot(matrix: pd.DataFrame) -> go.Figure:
+def correlation_plot(matrix: pd.DataFrame, known: Names) -> go.Figure:
     cells = {
         "type": "heatmap",
         "z": matrix.to_numpy(),
@@ -45,7 +47,7 @@ def correlation_plot(matrix: pd.DataFrame) -> go.Figure:
         "xgap": 2,
         "ygap": 2,
     }
-    across = style.labelled_axis(matrix.columns, showgrid=False)
+    across = style.labelled_axis([heading(known, name) for name in matrix.columns], showgrid=False)
     height = min(160 + 45 * len(matrix), 720)
     return style.figure([cells], "", "", height, xaxis=across, yaxis={**across, "autorange": "reversed"})
 

@@ -29,7 +29,7 @@ def excel_bytes(report: Report, per_row: pd.DataFrame) -> bytes:
     with xlsxwriter.Workbook(content, {"constant_memory": True, "use_zip64": True, "remove_timezone": True}) as book:
         _add_sheet(book, "Summary", pd.DataFrame({report.title: lines}))
         for table in tables:
-            _add_sheet(book, table.title, table.values)
+            _add_sheet(book, table.title, table.in_full)
         _add_sheet(book, "Per-row results", per_row)
     return content.getvalue()
 
@@ -37,6 +37,7 @@ def excel_bytes(report: Report, per_row: pd.DataFrame) -> bytes:
 def _add_sheet(book: Any, title: str, frame: pd.DataFrame) -> None:
     sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\]", "", title)[:31])
     bold, dated = book.add_format({"bold": True}), book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+    whole_day = book.add_format({"num_format": "yyyy-mm-dd"})
     sheet.freeze_panes(1, 0)
     for place, (name, column) in enumerate(frame.items()):
         longest = 12 if column.dtype.kind in "iuf" else max((len(str(cell)) for cell in column.iloc[:100]), default=0)
@@ -47,7 +48,7 @@ def _add_sheet(book: Any, title: str, frame: pd.DataFrame) -> None:
             if isinstance(cell, int | float) and isfinite(cell):
                 sheet.write_number(row, place, cell)
             elif isinstance(cell, pd.Timestamp) and cell.year >= 1900:
-                sheet.write_datetime(row, place, cell, dated)
+                sheet.write_datetime(row, place, cell, whole_day if cell == cell.normalize() else dated)
             elif not pd.isna(cell):
                 _write_text(sheet, row, place, str(cell))
 

@@ -1,5 +1,7 @@
 """Figures of a fit's coefficients, residuals and classification."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -8,11 +10,14 @@ from regression.analysis.model.classification import Roc
 from regression.analysis.model.curves import MOST_POINTS, row_numbers, rows_to_draw
 from regression.models.fit import Fit
 from regression.numerics.arrays import scattered
-from regression.present import style, words
+from regression.present import names, style, words
+from regression.present.model.axes import outcome_title
 from regression.present.model.fit_plot import ROW_HOVER, sample_caption
+from regression.present.model.term_names import term_namer
 from regression.present.model.term_rows import term_rows
 
 MOST_BARS = 40
+TOP_SHARE, GAINS_POINTS = 0.1, 101
 _SHARE_AXIS = {"tickformat": ".0%", "range": [-0.02, 1.02]}
 
 
@@ -32,15 +37,16 @@ def coefficient_plot(fit: Fit) -> go.Figure:
         hoverinfo="x",
     )
     title = f"Coefficient, with its {words.level_text(fit.spec.level)} interval"
-    axis = style.labelled_axis(table.index, range=[len(table) - 0.5, -0.5])
+    axis = style.labelled_axis(list(map(term_namer(fit), table.index)), range=[len(table) - 0.5, -0.5])
     layout = {"yaxis": axis, "shapes": [style.rule("x", 0)], "annotations": whole_terms}
     return style.figure([points], title, "", _height_for(len(table)), **layout)
 
 
-def importance_plot(table: pd.DataFrame) -> go.Figure:
+def importance_plot(fit: Fit, table: pd.DataFrame) -> go.Figure:
     lost = table.fit_lost.iloc[:MOST_BARS]
     bars = {"type": "bar", "orientation": "h", "x": lost, "marker": {"color": style.BLUE}, "hoverinfo": "x"}
-    axes = {"xaxis": {"tickformat": ".1~%"}, "yaxis": style.labelled_axis(lost.index, autorange="reversed")}
+    labels = [names.heading(fit, key) for key in lost.index]
+    axes = {"xaxis": {"tickformat": ".1~%"}, "yaxis": style.labelled_axis(labels, autorange="reversed")}
     return style.figure([bars], "Fit lost without it", "", _height_for(len(lost)), **axes)
 
 
@@ -50,12 +56,14 @@ def _height_for(bars: int) -> int:
 
 def residual_plot(fit: Fit) -> tuple[go.Figure, str]:
     """The figure and its caption."""
-    residuals, name = fit.residuals, fit.spec.response.text()
+    residuals, response = fit.residuals, fit.spec.response
+    on_scale = replace(response, column=names.label(fit, response.column)).text()
+    name = on_scale if response.is_transformed else outcome_title(fit.design)
     fitted = fit.design.y - residuals
     shown = rows_to_draw(residuals, fitted)
     hover = ROW_HOVER.replace("%{x}", "%{x:.4~g}")
     points = style.dots(fitted[shown], residuals[shown], customdata=row_numbers(fit, shown), hovertemplate=hover)
-    plot = style.figure([points], f"Fitted {name}", "Residual (actual − fitted)", shapes=[style.rule("y", 0)])
+    plot = style.figure([points], f"{name}, fitted", "Residual (actual − fitted)", shapes=[style.rule("y", 0)])
     reading = "Each dot is one row's miss."
     if "variance" in fit.family.checks:
         reading += " A good model leaves an even cloud around zero, with no curve and no funnel."
@@ -74,6 +82,23 @@ def roc_plot(roc: Roc, cutoff: float) -> go.Figure:
     ]
     titles = "False alarms (1 − specificity)", "Events caught (sensitivity)"
     return style.figure(traces, *titles, 340, xaxis=_SHARE_AXIS, yaxis=_SHARE_AXIS)
+
+
+def gains_plot(roc: Roc) -> tuple[go.Figure, str]:
+    """The figure and its caption."""
+    shares, top = np.linspace(0, 1, GAINS_POINTS), float(roc.gain(TOP_SHARE))
+    hover = "The top %{x:.0%} of cases hold %{y:.0%} of the events<extra></extra>"
+    traces = [
+        style.line([0, 1], [0, 1], style.GREY, "Picking at random", "dot", 1.5, hoverinfo="skip"),
+        style.line(shares, roc.gain(shares), name="The model", hovertemplate=hover),
+        style.dots([TOP_SHARE], [top], style.ORANGE, "Top tenth", marker={"size": 13, "opacity": 1}, hoverinfo="skip"),
+    ]
+    titles = "Cases, from the highest chance down", "Events among them"
+    caption = (
+        f"The tenth of cases with the highest chances holds {words.percent(top)} of the events, "
+        f"{words.number(top / TOP_SHARE, 2)} times as many as a tenth picked at random. On new cases it may hold fewer."
+    )
+    return style.figure(traces, *titles, 340, xaxis=_SHARE_AXIS, yaxis=_SHARE_AXIS), caption
 
 
 def calibration_plot(table: pd.DataFrame) -> go.Figure:

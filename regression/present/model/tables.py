@@ -1,19 +1,21 @@
 """The standard tables of a fit."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from regression.analysis.model.classification import Confusion
 from regression.analysis.model.effects import effects_of
-from regression.analysis.model.term_tests import anova
+from regression.analysis.model.term_tests import anova, residual_sum_of_squares
 from regression.analysis.model.typical import is_shrunk_away
 from regression.messages import listing, row_listing
 from regression.models.family import Line
 from regression.models.fit import Fit
 from regression.models.inference import as_ratios
-from regression.present import words
+from regression.present import names, words
+from regression.present.model.term_names import term_namer
 from regression.present.model.term_rows import has_many_levels, row_count, term_rows
 from regression.present.tables import Format, ResultTable
 
@@ -62,7 +64,7 @@ def coefficient_table(fit: Fit) -> ResultTable:
         caption += f" {_ONE_ROW}"
     if any(term.is_shrunk_levels for term in design.terms):
         caption += f" {_SHRUNK}"
-    return ResultTable("Coefficients", table, _FORMATS, caption, cell_formats)
+    return ResultTable("Coefficients", table, {**_FORMATS, "Term": term_namer(fit)}, caption, cell_formats)
 
 
 def shrunk_levels_tables(fit: Fit) -> list[ResultTable]:
@@ -77,7 +79,12 @@ def shrunk_levels_tables(fit: Fit) -> list[ResultTable]:
         pieces.append(own.sort_values("Coefficient", ascending=False, kind="stable"))
     table = pd.concat(pieces, ignore_index=True)
     return [
-        ResultTable("Shrunk levels", table, {**_FORMATS, "Rows": words.count}, f"{_SHRUNK} The highest come first.")
+        ResultTable(
+            "Shrunk levels",
+            table,
+            {**_FORMATS, "Rows": words.count, "Term": term_namer(fit)},
+            f"{_SHRUNK} The highest come first.",
+        )
     ]
 
 
@@ -93,16 +100,24 @@ def _with_baselines(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[t
     """A row before each category's own, and the formats that show its coefficient as a plain 0."""
     design = fit.design
     cell_formats: dict[tuple[int, str], Format] = {}
+    fitted = len(table)
     for term in (term for term in design.terms if len(term.factors) == 1 and term.chosen):
         column = term.factors[0].key
         levels = design.levels[column]
         if levels.baseline in term.chosen[column]:
             continue
-        place = sum(row_count(fit, earlier) for earlier in design.terms[: design.terms.index(term)]) + len(cell_formats)
-        baseline = pd.DataFrame({"Term": [f"{column}[{levels.names[levels.baseline]}] (baseline)"], "Coefficient": 0.0})
+        added = len(table) - fitted
+        place = sum(row_count(fit, earlier) for earlier in design.terms[: design.terms.index(term)]) + added
+        level = f"[{levels.names[levels.baseline]}] (baseline)"
+        baseline = pd.DataFrame({"Term": [column + level], "Coefficient": 0.0})
         table = pd.concat([table.iloc[:place], baseline, table.iloc[place:]], ignore_index=True)
         cell_formats[place, "Coefficient"] = words.number
+        cell_formats[place, "Term"] = partial(_instead, names.label(fit, column) + level)
     return table, cell_formats
+
+
+def _instead(text: str, _: object) -> str:
+    return text
 
 
 def effects_table(fit: Fit) -> ResultTable:
@@ -139,11 +154,23 @@ def statistics_table(fit: Fit) -> ResultTable:
 
 
 def term_table(fit: Fit) -> ResultTable:
-    name = "χ²" if np.isinf(fit.uncertainty.df) else "F"
-    table = anova(fit).set_axis(["df", name, "p-value"], axis=1).reset_index(names="Term")
+    name, tests = "χ²" if np.isinf(fit.uncertainty.df) else "F", anova(fit).reset_index(names="Term")
+    if fit.family.is_linear:
+        residual = {"Term": ["Residual"], "df": fit.df_residual, "sum_of_squares": residual_sum_of_squares(fit)}
+        tests = pd.concat([tests, pd.DataFrame(residual)], ignore_index=True)
+    squares = {"Sum of squares": tests.sum_of_squares, "Mean square": tests.sum_of_squares / tests.df}
     test = "" if fit.family.estimates_spread else f"{fit.test_name} tests, "
     caption = f"Does each term add anything, given the others? ({test}type II). {errors_text(fit)}"
-    return ResultTable("Term tests", table, _FORMATS, caption)
+    if tests.sum_of_squares.notna().any():
+        caption += " The sums of squares need not add up to the total, as predictors overlap."
+    else:
+        squares = {}
+        if fit.family.is_linear:
+            caption += " These are Wald tests, which have no sums of squares."
+    table = pd.DataFrame(
+        {"Term": tests.Term, "df": tests.df, **squares, name: tests.statistic, "p-value": tests.p_value}
+    )
+    return ResultTable("Term tests", table, {**_FORMATS, "Term": term_namer(fit)}, caption)
 
 
 def importance_table(fit: Fit, importance: pd.DataFrame) -> ResultTable:
@@ -153,7 +180,7 @@ def importance_table(fit: Fit, importance: pd.DataFrame) -> ResultTable:
         f"Fit lost is the drop in {measure} when a predictor is removed with all its terms; near-copies cover for each "
         f"other. A standardised coefficient is the average change, in {unit}, for one standard deviation more."
     )
-    formats = {"Fit lost without it": words.percent}
+    formats: dict[str, Format] = {"Fit lost without it": words.percent, "Predictor": partial(names.heading, fit)}
     return ResultTable("What matters most", table.reset_index(names="Predictor"), formats, caption)
 
 
@@ -172,7 +199,7 @@ def rows_table(fit: Fit, rows_read: int) -> ResultTable:
 def confusion_table(fit: Fit, counts: Confusion) -> ResultTable:
     hits, alarms = counts.true_positives, counts.false_positives
     misses, clear = counts.false_negatives, counts.true_negatives
-    event = f"{fit.spec.response.column} is {fit.design.event}"
+    event = f"{names.heading(fit, fit.spec.response.column)} is {fit.design.event}"
     table = pd.DataFrame(
         {"Actually": [event, "It is not"], "Predicted so": [hits, alarms], "Predicted not": [misses, clear]}
     )
@@ -186,8 +213,8 @@ def confusion_table(fit: Fit, counts: Confusion) -> ResultTable:
 
 def _inference_columns(fit: Fit, table: pd.DataFrame, label: str, estimate: str) -> pd.DataFrame:
     statistic = "z" if np.isinf(fit.uncertainty.df) else "t"
-    names = [estimate, "Standard error", statistic, "p-value", *_interval_names(fit)]
-    return table.set_axis(names, axis=1).reset_index(names=label)
+    titles = [estimate, "Standard error", statistic, "p-value", *_interval_names(fit)]
+    return table.set_axis(titles, axis=1).reset_index(names=label)
 
 
 def _interval_names(fit: Fit) -> list[str]:

@@ -1,13 +1,15 @@
-"""The Data page's views of a table: notes on its reading, a preview, its columns and their correlations."""
+"""The Data page's views of a table: notes on its reading, a preview, its columns a plot and the correlations."""
 
 import pandas as pd
 import streamlit as st
 
-from regression.messages import counted
+from regression.messages import RegressionError, counted
 from regression.present.data import summary as data_summary
+from regression.present.data.scatter import scatter_picture
 from regression.reading.hints import category_hints, missing_code_hints
 from regression.ui import blocks, state, text, widgets
-from regression.ui.cache import Data
+from regression.ui.cache import Data, names_of
+from regression.ui.data.steps import columns_of_kind
 from regression.ui.samples import SAMPLES
 
 
@@ -36,12 +38,29 @@ def columns(data: Data) -> None:
     blocks.notes(data.of_frame(category_hints), "category")
 
 
+def scatter(data: Data) -> None:
+    choices, spec = columns_of_kind(data, "number", "date", "text"), state.plan().spec
+    likely = [*(spec.columns if spec else ()), *columns_of_kind(data, "number"), *choices]
+    usual_up = likely[0]
+    numbers_first = sorted(likely, key=columns_of_kind(data, "text").__contains__)
+    usual_across = next((name for name in numbers_first if name != usual_up), usual_up)
+    with st.container(horizontal=True):
+        across, up = (
+            st.selectbox(label, choices, choices.index(usual), key=f"plot {label} {usual}", persist_state="session")
+            for label, usual in (("Across", usual_across), ("Up", usual_up))
+        )
+    try:
+        blocks.draw([data.of_frame(scatter_picture, across, up, names_of(data))], "scatter")
+    except RegressionError as error:
+        text.alert(error)
+
+
 def correlations(data: Data) -> None:
     matrix, caption = data.of_frame(data_summary.correlations)
     if len(matrix) < 2:
         text.prose("Correlations need two numeric columns.")
         return
-    widgets.chart(data_summary.correlation_plot(matrix), "correlations", caption)
+    widgets.chart(data_summary.correlation_plot(matrix, names_of(data)), "correlations", caption)
     widgets.download_csv("Correlations", lambda: _all_correlations(data.table.data))
 
 

@@ -1,6 +1,7 @@
 """Which two columns the lessons use. Choosing them changes nothing in the visitor's work."""
 
 from functools import cache
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -27,7 +28,9 @@ def choose_pair() -> Pair | RegressionError:
         data = None
     else:
         names = [*([data.source.name] if data else []), "Sample: Palmer penguins"]
-        chosen = source.selectbox("Data", range(len(names)), format_func=names.__getitem__, disabled=not data)
+        chosen = source.selectbox(
+            "Data", range(len(names)), 0, names.__getitem__, disabled=not data, **kept("data", names)
+        )
         data = None if chosen else data
 
     frame = data.table.data if data else _penguins()
@@ -36,12 +39,17 @@ def choose_pair() -> Pair | RegressionError:
     usual_y = next(name for name in (*wanted, ys[-1]) if name in ys)
     usual_x = next(name for name in (*wanted, *xs) if name in xs and name != usual_y)
     key = f"{data.source.digest if data else ''} {usual_x} {usual_y}"
-    x = across.selectbox("Across (x)", xs, xs.index(usual_x), key=f"learn x {key}", persist_state="session")
-    y = up.selectbox("Up (y)", ys, ys.index(usual_y), key=f"learn y {key}", persist_state="session")
+    x = across.selectbox("Across (x)", xs, xs.index(usual_x), **kept("x", key))
+    y = up.selectbox("Up (y)", ys, ys.index(usual_y), **kept("y", key))
     try:
         return data.of_frame(pair_of, x, y) if data else pair_of(frame, x, y)
     except RegressionError as error:
         return error
+
+
+def kept(*identity: object) -> dict[str, Any]:
+    """Arguments for a widget that keeps its value through other lessons and pages, until its identity changes."""
+    return {"key": f"learn {identity[0]} {hash(repr(identity))}", "persist_state": "session"}
 
 
 def _columns(frame: pd.DataFrame, *kinds: str) -> list[str]:

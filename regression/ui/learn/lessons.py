@@ -12,6 +12,7 @@ from regression.analysis.learn.simulated import IRRELEVANT, duel, repeated_sampl
 from regression.messages import RegressionError
 from regression.present.learn import plots, words
 from regression.ui import text, widgets
+from regression.ui.learn.columns import kept
 
 SAMPLE_SIZES = (5, 10, 20, 30, 50, 100, 200, 400, 1000)
 
@@ -25,7 +26,7 @@ def lessons(pair: Pair | RegressionError) -> None:
         "5. How sure is it?": _sampling,
     }
     views = {label: partial(_on_pair, lesson, pair) for label, lesson in on_columns.items()}
-    widgets.tabs({**views, "6. When KNN wins": _rivalry}, "lesson")
+    widgets.lasting_tabs({**views, "6. When KNN wins": _rivalry}, "lesson")
 
 
 def _on_pair(lesson: Callable[[Pair], None], pair: Pair | RegressionError) -> None:
@@ -44,7 +45,7 @@ def _fit_a_line(pair: Pair) -> None:
         slope = _slider("Slope: the rise in y for each 1 of x", ladder(0, 1.5 * pair.y.sd / pair.x.sd, 100), 0)
         introduction, verdict = words.your_line(pair, height, slope)
         text.prose(words.line_equation(pair, height - slope * pair.pivot, slope), verdict, style="equation")
-        show_best = st.toggle("Show the least-squares line")
+        show_best = st.toggle("Show the least-squares line", **kept("best line"))
         if show_best:
             text.prose(words.line_equation(pair, pair.intercept, pair.slope))
     with story:
@@ -68,7 +69,7 @@ def _formula(pair: Pair) -> None:
 @st.fragment
 def _downhill(pair: Pair) -> None:
     story, controls, picture = _layout()
-    step = controls.slider("Step size (learning rate)", 0.01, 0.75, 0.45, 0.01)
+    step = controls.slider("Step size (learning rate)", 0.01, 0.75, 0.45, 0.01, **kept("step"))
     paths = race(pair, step)
     with story:
         *paragraphs, verdict = words.downhill(pair, paths, step)
@@ -89,7 +90,11 @@ def _variation(pair: Pair) -> None:
     fitted = pair.fitted(pair.x.dots[marked])
     clearest = np.argmax((fitted - pair.y.mean) / pair.y.sd * (pair.y.dots[marked] - fitted))
     dot = controls.select_slider(
-        "Follow one row, from left to right", marked.tolist(), int(marked[clearest]), lambda at: f"Row {pair.rows[at]}"
+        "Follow one row, from left to right",
+        marked.tolist(),
+        int(marked[clearest]),
+        lambda at: f"Row {pair.rows[at]}",
+        **kept("row", marked.tolist(), int(clearest)),
     )
     with picture:
         widgets.chart(plots.split_plot(pair, dot), "split")
@@ -103,7 +108,7 @@ def _sampling(pair: Pair) -> None:
     scatter = usual_scatter(pair)
     with controls:
         first, second = st.columns(2)
-        n = first.select_slider("Rows in a sample (n)", SAMPLE_SIZES, 30)
+        n = first.select_slider("Rows in a sample (n)", SAMPLE_SIZES, 30, **kept("n"))
         with second:
             slope = _slider("True slope", ladder(0, 1.2 * pair.y.sd / pair.x.sd, 12), pair.slope)
         first, second = st.columns(2, vertical_alignment="center")
@@ -124,9 +129,9 @@ def _sampling(pair: Pair) -> None:
 def _rivalry() -> None:
     story, controls, picture = _layout()
     with controls:
-        curvature = st.slider("Curvature of the truth", 0.0, 1.0, 0.6, 0.05)
-        k = st.slider("Neighbours (K)", 1, 50, 7)
-        result = duel(curvature, k, st.select_slider("Irrelevant predictors", IRRELEVANT))
+        curvature = st.slider("Curvature of the truth", 0.0, 1.0, 0.6, 0.05, **kept("curvature"))
+        k = st.slider("Neighbours (K)", 1, 50, 7, **kept("k"))
+        result = duel(curvature, k, st.select_slider("Irrelevant predictors", IRRELEVANT, **kept("irrelevant")))
         *paragraphs, verdict = words.rivalry(result)
         text.prose(verdict, style="equation")
     with story:
@@ -145,4 +150,4 @@ def _layout() -> tuple[DeltaGenerator, DeltaGenerator, DeltaGenerator]:
 def _slider(label: str, rungs: list[float], start: float) -> float:
     """Over values of any size, which a plain slider would round or refuse. Other rungs make a new slider."""
     nearest, spacing = min(rungs, key=lambda rung: abs(rung - start)), rungs[1] - rungs[0]
-    return st.select_slider(label, rungs, nearest, partial(words.rung, spacing=spacing))
+    return st.select_slider(label, rungs, nearest, partial(words.rung, spacing=spacing), **kept(label, rungs, nearest))

@@ -1,5 +1,7 @@
 """The Model page's details, one tab at a time."""
 
+from functools import partial
+
 import streamlit as st
 
 from regression.analysis.model.classification import Roc, calibration, roc
@@ -10,6 +12,7 @@ from regression.present.model import plots, tables
 from regression.present.model.answer import sentences
 from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, findings
 from regression.present.model.fit_plot import surface_plot
+from regression.present.names import heading
 from regression.present.words import case_text
 from regression.ui import blocks, bound, editing, state, text, widgets
 from regression.ui.cache import Analysis
@@ -72,15 +75,21 @@ def _effects(analysis: Analysis) -> None:
 def _importance(analysis: Analysis) -> None:
     with st.spinner("Leaving out each predictor in turn…"):
         ranking = analysis.get(importance, analysis.fit)
-    widgets.chart(plots.importance_plot(ranking), "importance")
+    widgets.chart(plots.importance_plot(analysis.fit, ranking), "importance")
     widgets.table(tables.importance_table(analysis.fit, ranking))
 
 
 def _classification(analysis: Analysis) -> None:
     fit = analysis.fit
     curve = analysis.get(_roc, fit)
-    cutoff = cutoff_slider(fit)
-    widgets.table(tables.confusion_table(fit, curve.confusion(cutoff)))
+    gains, counts = st.columns(2)
+    with gains:
+        figure, caption = plots.gains_plot(curve)
+        text.prose(caption)
+        widgets.chart(figure, "gains")
+    with counts:
+        cutoff = cutoff_slider(fit)
+        widgets.table(tables.confusion_table(fit, curve.confusion(cutoff)))
     left, right = st.columns(2)
     with left:
         meaning = f"AUC {curve.auc:.3f}: how often an event gets a higher chance than a non-event. 0.5 is guessing."
@@ -102,13 +111,13 @@ def _residuals(analysis: Analysis) -> None:
 
 def _surface(analysis: Analysis) -> None:
     typical = analysis.get(typical_values, analysis.fit)
-    names = list(typical.spreads)
+    names, called = list(typical.spreads), partial(heading, analysis.fit)
     if len(names) < 2:
         text.prose("With two numeric predictors, the fit is a surface that you can turn around here.")
         return
     with st.container(horizontal=True):
-        first = st.selectbox("Across", names)
-        second = st.selectbox("Deep", [name for name in names if name != first])
+        first = st.selectbox("Across", names, format_func=called)
+        second = st.selectbox("Deep", [name for name in names if name != first], format_func=called)
     held = {name: value for name, value in typical.case.items() if name not in (first, second)}
     where = f" Drawn where {case_text(typical.fit.design, held)}." if held else ""
     widgets.chart(analysis.get(surface_plot, typical, first, second), "surface", f"Drag to turn it.{where}")

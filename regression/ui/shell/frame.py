@@ -12,10 +12,10 @@ from pathlib import Path
 import streamlit as st
 
 from regression.messages import RegressionError
-from regression.present.provenance import row_choices
 from regression.ui import state, text, widgets
 from regression.ui.shell import address
 from regression.ui.shell.needs import NotReadyError
+from regression.ui.shell.row_banner import row_banner
 from regression.ui.visit import arrival, internals
 
 PAGES = ("data", "model", "diagnostics", "compare", "predict", "report", "learn")
@@ -98,7 +98,7 @@ def _notices() -> None:
         model = dict(work.link)["model"]
         first = "Add the columns that it needs or open other data" if work.source else "Open your data"
         _waiting(f"{first}, and this model will be fitted to it: {model}", link=())
-    text.prose(" ".join(row_choices(work.plan.preparation)), style="row-choices")
+    row_banner(work.plan.preparation)
 
 
 def _waiting(message: str, **dismissed: object) -> None:

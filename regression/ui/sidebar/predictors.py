@@ -7,7 +7,7 @@ from regression.analysis.plans.following import levels_in_use, plain_model
 from regression.design import edits
 from regression.design.columns import Levels
 from regression.design.spec import Factor, ModelSpec
-from regression.messages import counted, listing
+from regression.messages import counted
 from regression.ui import bound, editing, state, text, widgets
 from regression.ui.cache import Data, current_data
 from regression.ui.sidebar.forms import form_toggles
@@ -15,7 +15,6 @@ from regression.ui.sidebar.interactions import Interaction, interactions, partne
 
 MOST_UNFOLDED = 4
 MOST_LINES = 80
-MOST_PARTNERS_NAMED = 2
 _OPEN = "open predictor"  # Its key among the journal's views.
 
 
@@ -105,9 +104,9 @@ def _form_text(factors: list[Factor], levels: dict[str, Levels]) -> str:
 
 def _partners_text(keys: list[str], present: list[Interaction]) -> str:
     names = list(dict.fromkeys(name for key in keys for name in partners(present, key)))
-    if len(names) > MOST_PARTNERS_NAMED:
+    if len(names) > 1:
         return f" × {len(names)} others"
-    return f" × {listing(names)}" if names else ""
+    return f" × {names[0]}" if names else ""
 
 
 def _open(name: str) -> None:
