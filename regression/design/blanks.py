@@ -1,6 +1,6 @@
 """blanks="fill": a blank is a level of its own in categories, and the median plus an indicator in numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,16 @@ def fill_numbers(numbers: Mapping[str, Array], rows: slice | Array) -> tuple[dic
         if (is_blank := ~np.isfinite(values))[rows].any():
             filled[name], blanks[name] = np.where(is_blank, median_of(values[rows]), values), is_blank
     return filled, blanks
+
+
+def without_repeats(masks: Sequence[Array], earlier: Sequence[Array], rows: slice | Array) -> list[Array]:
+    """A mask that repeats another is emptied. It is redundant either way, but the solver would find that out slowly."""
+    seen, distinct = {np.packbits(mask[rows]).tobytes() for mask in earlier}, []
+    for mask in masks:
+        pattern = np.packbits(mask[rows]).tobytes()
+        distinct.append(np.zeros_like(mask) if pattern in seen else mask)
+        seen.add(pattern)
+    return distinct
 
 
 def with_blank_level(codes: Array, values: pd.Index) -> tuple[Array, pd.Index]:

@@ -30,6 +30,11 @@ class Levels:
     counts: Array
     baseline: int = 0
 
+    @property
+    def blank(self) -> int:
+        """The code of the level that stands for blanks, which no row has if there is none."""
+        return self.names.index(BLANK_LEVEL) if BLANK_LEVEL in self.names else UNSEEN_CODE
+
 
 def column_in(data: pd.DataFrame, name: str) -> pd.Series:
     if name in data.columns:

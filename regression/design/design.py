@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regression.design.basis import Basis, choose_basis
-from regression.design.blanks import fill_numbers, filling_notes, median_of, with_blank_level
+from regression.design.blanks import fill_numbers, filling_notes, median_of, with_blank_level, without_repeats
 from regression.design.coding import CodedTerm, as_built, code_terms, coefficient_labels, is_penalised
 from regression.design.columns import BLANK_LEVEL, Levels, codes_of, column_in, numbers_of
 from regression.design.response import read_response
@@ -138,7 +138,10 @@ def build_design(spec: ModelSpec, data: pd.DataFrame, indicators: Sequence[str] 
 
     sample = _sample_of(chosen.rows, len(data))
     measured = _measure(((spec.response,), *terms), values, rows, sample)
-    measured |= {f: measure_factor(f, blanks[f.column].view(np.uint8), rows, sample) for f in marks}
+    with_dummies = (f.key for f in factors if marks and f.categorical and not f.shrunk and (f,) in terms)
+    told = [codes[list(levels).index(key)] == levels[key].blank for key in with_dummies]
+    masks = without_repeats([blanks[f.column] for f in marks], told, rows)
+    measured |= {f: measure_factor(f, mask.view(np.uint8), rows, sample) for f, mask in zip(marks, masks, strict=True)}
     terms += tuple((factor,) for factor in marks)
     coded = code_terms(terms, spec.intercept, levels, {factor: len(parts) for factor, parts in measured.items()})
     basis = choose_basis(coded, measured, levels)

@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from operator import add
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from regression.numerics.arrays import Array, row_lengths
 from regression.numerics.matrix import Chunk, ModelMatrix
 from regression.numerics.wide import Wide, exact_product
+
+MOST_SUMS_BY_CODE = 40  # A chunk. Beyond them, one sparse product is quicker.
 
 # Gives the square roots of a chunk's weights. It may be called from several threads.
 Weigher = Callable[[Chunk], Array]
@@ -65,10 +69,20 @@ def add_half(chunk: Chunk, left: Array, right: Array, half: Array) -> Array:
     half[dense[:, None], dense] += 0.5 * np.dot(left[:d], right[:d].T)
     cells, width = half.reshape(-1), len(half)
     spots = chunk.sparse_columns
+    is_wide = d * len(spots) > MOST_SUMS_BY_CODE
+    if is_wide:
+        half[dense] += (_coded_part(spots, right[d:], width) @ left[:d].T).T
     for line, columns in enumerate(spots, start=d):
-        for column, values in zip(dense, left, strict=False):
+        for column, values in zip(() if is_wide else dense, left, strict=False):
             np.add.at(half[column], columns, values * right[line])
         for others, values in zip(spots[: line - d], left[d:], strict=False):
             np.add.at(cells, others * width + np.where(columns < 0, width - 1, columns), values * right[line])
         np.add.at(cells[:: width + 1], columns, 0.5 * left[line] * right[line])
     return half
+
+
+def _coded_part(spots: list[Array], values: Array, width: int) -> Any:
+    """The coded lines as a sparse (width, m) matrix."""
+    columns = np.stack(spots, axis=1).ravel() % width
+    starts = np.arange(0, len(columns) + 1, len(spots))
+    return sparse.csc_array((values.T.ravel(), columns, starts), shape=(width, len(spots[0])))

@@ -21,6 +21,7 @@ FREE_VARIANCE = 0.03  # Expected of a free coefficient, for columns and errors o
 LEAST_OUTSIDE = 1e-7  # With less than this share of its squared length outside the model, a column adds nothing.
 LEAST_MISFIT = 1e-12  # As a share of the response's squared length.
 LEAST_GAIN = 0.2  # Of a move, so that the search cannot go round in circles.
+MOST_DISCOUNT = 1.5
 SURELY_REAL = 50.0  # A gain from which there is no need to count on.
 MOST_PASSES, MOST_MOVES = 2, 120
 
@@ -204,12 +205,12 @@ class Selection:
         return [block for block in slot.blocks if block.has_line or not needs_line]
 
     def _price(self, slot: Slot) -> float:
-        """It falls as more of a kind prove useful. Single inputs pay half: a weak but real one still helps."""
+        """It falls as more of a kind prove useful. Single inputs pay less: a weak but real one still helps."""
         is_pair = bool(slot.parents)
         place = 1 + sum(bool(other.parents) == is_pair for other in self.chosen if other is not slot)
         odds = max(log(max(self._rivals[is_pair] - place + 1, 1) / place), 0.0)
         missing = sum(self._price(parent) for parent in slot.parents if parent not in self.chosen)
-        return self._least_price + (odds if is_pair else odds / 2) + missing
+        return self._least_price + (odds if is_pair else max(odds / 2, odds - MOST_DISCOUNT)) + missing
 
     def _worths(self, slot: Slot, blocks: Sequence[Block] | None = None) -> dict[Block, tuple[float, float]]:
         """Each block's gain over an empty slot, after prices, and its best variance."""

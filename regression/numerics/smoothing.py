@@ -10,13 +10,14 @@ from regression.numerics.least_squares import RESPONSE, LeastSquares, Ridge, lea
 from regression.numerics.matrix import ModelMatrix, Variable
 from regression.numerics.newton import LOSS_ROUNDING, MANY_ROWS, ROWS_PER_SAMPLED_ROW, Start, mean_start
 from regression.numerics.objective import Objective
-from regression.numerics.reml import Penalties, Sums, choose_variances
+from regression.numerics.reml import MOST_STEPS, Penalties, Sums, choose_variances
 from regression.numerics.threads import one_blas_thread
 
 MOST_ROUNDS = 40
 MOST_UNCORRECTED_ROUNDS = 8  # These rounds lack Firth's correction, so separated outcomes would run off in them.
 SETTLED = 1e-3  # The root mean square change in the linear predictor.
 STEPS_A_ROUND = 2  # Each round starts from the last one's variances, and so refines them.
+STILL_RISING = 10  # A variance on its way up from nothing has yet to move the fit.
 
 
 @one_blas_thread()
@@ -54,12 +55,15 @@ def _settle(objective: Objective, penalties: Penalties) -> tuple[Array, Array]:
             coefficients = (coefficients + last) / 2
             continue
         sums = Sums(here.gram, here.gram @ coefficients + here.slope, 0.0, None, matrix.widest_category)
-        fit = choose_variances(sums, penalties, variances, STEPS_A_ROUND)
+        fit = choose_variances(sums, penalties, variances, MOST_STEPS if matrix.n >= MANY_ROWS else STEPS_A_ROUND)
+        is_rising = (
+            matrix.n < MANY_ROWS and variances is not None and bool((fit.variances > STILL_RISING * variances).any())
+        )
         ridge, variances, last, last_loss = fit.ridge, fit.variances, coefficients, here.loss
         if not fit.is_usable:
             break
         coefficients, change = fit.coefficients, fit.coefficients - coefficients
-        if change @ here.gram @ change <= SETTLED**2 * here.total_weight:
+        if not is_rising and change @ here.gram @ change <= SETTLED**2 * here.total_weight:
             break
     assert variances is not None
     return coefficients, variances

@@ -44,7 +44,7 @@ def _other_columns(design: Design, rows: Array, response: Array) -> Iterator[Arr
             codes = pd.factorize(own := column.take(rows), use_na_sentinel=False)[0]
         except TypeError:  # Cells that hold lists, say.
             continue
-        restates_response = np.array_equal(codes, response)
+        restates_response = response.max() < FEWEST_DISTINCT and np.array_equal(codes, response)
         if not restates_response and not (codes.max() + 1 == len(rows) and _could_be_id(own)):
             yield codes
 

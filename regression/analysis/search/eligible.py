@@ -18,6 +18,7 @@ MOST_NAMED = 20
 FEWEST_LETTERS = 4  # A shorter name must stand as a word of its own: "y" is in "day".
 COPY_TOLERANCE = 1e-6  # Of a correlation.
 ARITHMETIC_TOLERANCE = 1e-3  # The same, for a column that its name already accuses. It may have been rounded.
+NEAR_TOLERANCE = 1e-2
 
 IDENTIFIER = "looks like an ID"
 COPY = "is a copy of the response"
@@ -91,11 +92,12 @@ def _is_derived(name: str, codes: Array, y: Array, numbers: Mapping[str, Array])
         return True
     if name not in numbers:
         return False
-    own, others = numbers[name], [values for other, values in numbers.items() if other != name]
+    own = numbers[name]
+    others = [z for other, z in numbers.items() if other != name and not _matches(y, [z], NEAR_TOLERANCE)]
     with np.errstate(all="ignore"):
         undone = [result for z in others for result in (own * z, own / z, z / own, own + z, own - z)]
-    # Its own column must be needed: last year's price is close to this year's, whatever is added to it.
-    return _matches(y, undone, ARITHMETIC_TOLERANCE) and not _matches(y, [own, *others], 10 * ARITHMETIC_TOLERANCE)
+    # Both columns must be needed: last year's price is close to this year's, whatever is added to it.
+    return _matches(y, undone, ARITHMETIC_TOLERANCE) and not _matches(y, [own], NEAR_TOLERANCE)
 
 
 def _is_run_of(along: Array, is_number: bool) -> bool:

@@ -24,6 +24,7 @@ from regression.reading.table import kind_of
 
 USUAL_ROWS, MOST_ROWS, FEWEST_ROWS = 20_000, 60_000, 2_000
 INFORMATIVE_ROWS = 2_000  # Wanted of a rare outcome.
+MOST_SPREAD = 1e100
 MOST_CELLS = 2_500_000  # Rows times columns.
 ROWS_PER_GROUP = 2  # From here, rows that share a time or an ID are a group.
 
@@ -75,6 +76,8 @@ def prepare_ground(spec: ModelSpec, data: pd.DataFrame, recipe: Search, trusted:
     bare = replace(spec, response=Factor(response), terms=(), intercept=True, baselines=(), firth=False)
     empty = fit_model(replace(bare, errors="classical", ceiling=None, search=None), data)
     design = empty.design
+    if not 1 / MOST_SPREAD < design.response.spread < MOST_SPREAD:
+        raise RegressionError(f"The values of “{response}” are too extreme in size for a search. Change their units.")
 
     wanted = np.clip(INFORMATIVE_ROWS / empty.family.informative_share(design.y), USUAL_ROWS, MOST_ROWS)
     positions = scattered(design.n, int(min(wanted, max(MOST_CELLS / max(len(names), 1), FEWEST_ROWS))), recipe.seed)
