@@ -144,7 +144,8 @@ def least_squares(
         solution = solution or _solve_precisely(augmented, weigh, ridge)
     if not ridge:
         return solution
-    penalty = float(ridge.strengths @ (solution.coefficients.high - ridge.targets) ** 2)
+    pulled = ridge.strengths > 0  # A step in a free column can be too long to square, as it heads for separation.
+    penalty = float(ridge.strengths[pulled] @ (solution.coefficients.high - ridge.targets)[pulled] ** 2)
     span = replace(solution.span, ridge=ridge.strengths)
     return replace(solution, span=span, rss=max(solution.rss - penalty, 0.0), penalty=penalty)
 

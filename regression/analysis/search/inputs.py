@@ -24,6 +24,8 @@ MOST_LEVELS = 150  # The commonest stand for all.
 MOST_LEVELS_IN_PAIRS, MOST_PAIR_COLUMNS = 40, 80
 LEAST_SKEW, LEAST_RATIO = 0.5, 4  # For a log to be worth trying. The ratio is of the highest value to the lowest.
 CYCLE_DAYS, LEAST_CYCLES = {"month": 365, "weekday": 7, "hour": 1}, 1.5
+MOST_THIN = 0.25  # Of the values. With more that are rare, there must be others that the data lack.
+LEAST_DISORDER = 0.8  # How much neighbouring values differ in the response, beside any two.
 ROUGH = 4  # In standard errors: whole numbers whose neighbours differ this clearly may be codes.
 # What each form must gain in log likelihood, beyond a straight line's.
 CURVE_PRICE, CODES_PRICE = 1.0, 2.0
@@ -253,4 +255,8 @@ def _may_be_codes(distinct: Array, codes: Array, y: Array) -> bool:
     within = np.mean((y - means[codes]) ** 2)
     jumps = np.diff(means) ** 2 / (1 / counts[1:] + 1 / counts[:-1])
     # Neighbouring jumps share a level, which makes their variance three, not two.
-    return bool(np.median(jumps) > 0 and jumps.mean() > within * (1 + ROUGH * np.sqrt(3 / len(jumps))))
+    is_rough = jumps.mean() > within * (1 + ROUGH * np.sqrt(3 / len(jumps)))
+    # A value that the data lack would get the average, which is right for a code and wrong for a quantity.
+    is_orderless = np.mean(np.diff(means) ** 2) > LEAST_DISORDER * 2 * means.var()
+    is_complete = np.mean(counts < _fewest_rows(len(codes))) <= MOST_THIN
+    return bool(is_rough and (is_orderless or is_complete))
