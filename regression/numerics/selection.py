@@ -18,7 +18,10 @@ from regression.numerics.arrays import Array
 
 SIGNALS = np.exp(np.arange(-2.0, 13.0))  # The variances tried, times the information in a block's clearest direction.
 FREE_VARIANCE = 0.03  # Expected of a free coefficient, for columns and errors of size one. It sets what one costs.
-LEAST_OUTSIDE = 1e-7  # With less than this share of its squared length outside the model, a column adds nothing.
+LEAST_COST = 1.0  # AIC's, however few the independent rows.
+NEARLY_REPEATED = 0.1  # Of a column's squared length, outside the model.
+LEAST_NEW = 1e-6  # With less than this share outside the model, a column adds nothing.
+JITTER = 1e-7  # The ridge on a free column, as the same share.
 LEAST_MISFIT = 1e-12  # As a share of the response's squared length.
 LEAST_GAIN = 0.2  # Of a move, so that the search cannot go round in circles.
 MOST_DISCOUNT = 1.5
@@ -174,7 +177,7 @@ class Selection:
 
     def _enter(self, columns: Array, ridge: Array) -> None:
         # The small extra ridge keeps the sweep exact to undo where a free column is redundant.
-        self._swept[columns, columns] += LEAST_OUTSIDE * np.maximum(self._lengths[columns], 1.0) * (ridge == 0)
+        self._swept[columns, columns] += JITTER * np.maximum(self._lengths[columns], 1.0) * (ridge == 0)
         self._swept = _swept(self._swept, columns, ridge)
 
     def _best_moves(self) -> Iterator[tuple[Slot, Move]]:
@@ -240,8 +243,8 @@ def evidence(gram: Array, block: Block, rows: int | None, lengths: Array, total:
     for column in block.free:
         outside = max(gram[column, column], 0.0)
         # A column that nearly repeats the model is no bargain for being cheap.
-        cost += log1p(FREE_VARIANCE * max(outside, lengths[column] / 10)) / 2
-        if outside > 10 * LEAST_OUTSIDE * lengths[column]:
+        cost += max(log1p(FREE_VARIANCE * max(outside, NEARLY_REPEATED * lengths[column])) / 2, LEAST_COST)
+        if outside > LEAST_NEW * lengths[column]:
             gram = gram - gram[column] * (gram[column, :, None] / outside)
 
     def fit(left: Array) -> Array:
@@ -252,7 +255,7 @@ def evidence(gram: Array, block: Block, rows: int | None, lengths: Array, total:
         return float(fit(gram[-1, -1])) - cost, 1.0
     own, roots = slice(block.penalised.start, block.penalised.stop), np.sqrt(block.all_shares)
     sizes, directions, _ = lapack.dsyevd(gram[own, own] * roots * roots[:, None])
-    variances = SIGNALS / max(sizes[-1], LEAST_OUTSIDE * lengths[own].max(), LEAST_OUTSIDE)
+    variances = SIGNALS / max(sizes[-1], JITTER * lengths[own].max(), JITTER)
     spreads = 1 + variances[:, None] * np.maximum(sizes, 0)
     explained = variances * ((1 / spreads) @ ((gram[-1, own] * roots) @ directions) ** 2)
     gains = fit(gram[-1, -1] - explained) - np.log(spreads).sum(axis=1) / 2

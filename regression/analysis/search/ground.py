@@ -108,4 +108,4 @@ def _related(frame: pd.DataFrame, cluster: str | None, time: str | None) -> Rela
     require_time_order(frame[time])
     codes, moments = codes_of(frame[time])
     shared = [pd.factorize(codes)[0]] if len(codes) >= ROWS_PER_GROUP * len(moments) else []
-    return RelatedRows(np.lexsort((codes, *groups)), (*groups, *shared))
+    return RelatedRows(np.lexsort((codes, *groups)), (*groups, *shared), 2 * codes.astype(float) / max(len(moments) - 1, 1) - 1)

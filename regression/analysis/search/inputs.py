@@ -17,7 +17,6 @@ from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.selection import Block, Slot
 from regression.reading.table import kind_of
 
-MOST_BENDS = 10  # The smoothest are enough to judge a curve by.
 FEWEST_ROWS = 5  # A level or value with fewer is no evidence: a one-house roof would soak up that house's error.
 ROWS_PER_FEWEST = 10  # A small table needs fewer.
 MOST_LEVELS = 150  # The commonest stand for all.
@@ -192,7 +191,7 @@ def _number(factor: Factor, column: pd.Series, rules: Rules, is_kept: bool) -> I
     if is_number and (log := _log_to_try(factor, values, line)):
         found.offer(log, Block((*found.add(_standardised(log.scale.apply(values))), *blank)))
     if may_curve:
-        bends, shares = (part[:MOST_BENDS] for part in curve_columns(factor.curved(), values))
+        bends, shares = curve_columns(factor.curved(), values)
         found.offer(factor.curved(), Block(straight, found.add(bends), shares, CURVE_PRICE, has_line=True))
     if may_curve and is_number and _may_be_codes(distinct, codes, rules.y):
         codes = _dense_codes(np.where(is_blank, -1, codes))

@@ -43,8 +43,8 @@ def search(ground: Ground, progress: Progress) -> Outcome:
     trusted = problem
     offered = likeliest(ground, problem, linear)
     tried: set[frozenset[str]] = set()
-    # Under a link the first round's weights are a guess, so it takes a second.
-    plain_rounds = 1 if problem.family.is_linear else 2
+    # Under a link, or with related rows, the first round's weights are a guess, so it takes a second.
+    plain_rounds = 1 if problem.family.is_linear and not problem.related else 2
     rounds = plain_rounds + PAIR_ROUNDS
     for number in range(rounds):
         progress(number / rounds)

@@ -14,7 +14,7 @@ from regression.analysis.search.terms import term_of
 from regression.design.spec import Factor, ModelSpec, Search
 from regression.messages import RegressionError
 from regression.numerics.arrays import Array
-from regression.numerics.selection import LEAST_OUTSIDE, Choice, evidence
+from regression.numerics.selection import JITTER, Choice, evidence
 from regression.numerics.threads import one_blas_thread
 
 FOLDS = 5
@@ -94,7 +94,7 @@ def _alone(ground: Ground, own: Input, folds: Sequence[Fold]) -> Alone:
         gram, means = _centred(whole - part @ part.T if is_all_the_rest else part @ part.T)
         block, variance = _best_choice(own, gram, len(fold.train))
         columns = block.columns
-        ridge = np.diag(block.ridge(variance) + LEAST_OUTSIDE * len(y))
+        ridge = np.diag(block.ridge(variance) + JITTER * len(y))
         slopes = np.linalg.solve(gram[np.ix_(columns, columns)] + ridge, gram[columns, -1])
         predictions = means[-1] + slopes @ (lines[np.ix_(columns, fold.test)] - means[columns, None])
         loss += weights[fold.test] @ (np.clip(predictions, y.min(), y.max()) - y[fold.test]) ** 2

@@ -35,7 +35,7 @@ class Problem:
     y: Array  # On the modelled scale.
     weights: Array  # The user's, averaging one.
     related: RelatedRows
-    explained: Array | float = 0.0  # The part of the linear predictor that holds once related rows are allowed for.
+    explained: Array | None = None  # The part of the linear predictor that holds once related rows are allowed for.
 
     @property
     def rows(self) -> int | None:
@@ -59,7 +59,7 @@ class Problem:
         roots, residuals = self.working(linear)
         response, count = linear + residuals, len(self.y)
         response = response - np.average(response, weights=roots**2)
-        misses = response - self.explained
+        misses = response - (0.0 if self.explained is None else self.explained)
         misses -= np.average(misses, weights=roots**2)
         edges = np.cumsum([1, *(option.width for option in options)])
 
@@ -76,7 +76,8 @@ class Problem:
             return np.asarray(reduce(add, (np.dot(lines, lines.T) for lines in parts)))
 
         if self.related:
-            lines = self.related.whiten(lines_on(slice(None), np.empty((edges[-1] + 2, count))), roots)[:-1]
+            lines = lines_on(slice(None), np.empty((edges[-1] + 2, count)))
+            lines = self.related.whiten(lines, roots, is_known=self.explained is not None)[:-1]
             return np.asarray(lines @ lines.T)
         parts = min(CORES, 1 + int(count * edges[-1] ** 2 / LEAST_WORK_TO_SHARE), count)
         return reduce(
