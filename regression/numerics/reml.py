@@ -17,6 +17,7 @@ LEAST_MISFIT = 1e-14  # As a share of the response's squared length. Any less is
 # A group's signal is its variance times the squared length of its columns. It uses no more degrees of freedom.
 LEAST_SIGNAL, FIRST_SIGNAL, MOST_SIGNAL = 1e-7, 30.0, 1e11
 MOST_RISE, MOST_FALL = 100.0, 0.01  # Of a variance, in one step.
+FAR_TOO_SMALL = 1.5
 MOST_STEPS, MOST_HALVINGS = 60, 8
 # The fall in the criterion that a further step promises. Many variances take many steps, and matter less singly.
 SETTLED, SETTLED_AMONG_MANY, MANY_GROUPS = 1e-9, 0.05, 7
@@ -127,7 +128,7 @@ class Posterior:
         misfit = self.misfit if df is None else df * np.log(self.misfit)
         return float(misfit + determinant - np.log(self.ridge[self.ridge > 0]).sum())
 
-    def step(self, df: int | None) -> tuple[Array, float]:
+    def step(self, df: int | None, lowest: Array, highest: Array) -> tuple[Array, float]:
         """Newton's change in each variance as a share of itself, and the fall in the criterion that it promises."""
         members, scale = self.penalties.members, 1.0 if df is None else self.misfit / df
         pulls = members * (self.ridge * self.coefficients)
@@ -140,11 +141,13 @@ class Posterior:
         if df is not None:
             observed -= np.outer(sizes, sizes) / df
 
-        signals = self.variances * _lengths(self.sums, self.penalties)
-        is_stuck = np.where(slope > 0, signals <= 2 * LEAST_SIGNAL, signals >= MOST_SIGNAL / 2)
+        is_stuck = np.where(slope > 0, self.variances <= 2 * lowest, self.variances >= highest)
         moving, change = np.flatnonzero(~is_stuck & (used > 0)), np.zeros(len(slope))
         among = np.ix_(moving, moving)
         change[moving] = _newton_change(slope[moving], observed[among], expected[among], used[moving])
+        # Newton's step adds only half to a variance that is far too small. MacKay's ratio goes most of the way.
+        ratios = sizes[moving] / used[moving]
+        change[moving] = np.where(ratios > FAR_TOO_SMALL, np.maximum(change[moving], ratios - 1), change[moving])
         return change, float(-slope @ np.maximum(change, -1))
 
     def _solve_rest(self, right: Array) -> Array:
@@ -170,18 +173,22 @@ class Posterior:
 
 
 def choose_variances(
-    sums: Sums, penalties: Penalties, start: Array | None = None, most_steps: int = MOST_STEPS
+    sums: Sums,
+    penalties: Penalties,
+    start: Array | None = None,
+    most_steps: int = MOST_STEPS,
+    ceilings: Array | None = None,
 ) -> Posterior:
     """The fit at the variances that make the data likeliest."""
-    lengths = _lengths(sums, penalties)
-    lowest, highest = LEAST_SIGNAL / lengths, MOST_SIGNAL / lengths
-    here = Posterior(sums, penalties, FIRST_SIGNAL / lengths if start is None else np.clip(start, lowest, highest))
+    lengths = group_lengths(sums, penalties)
+    lowest, highest = LEAST_SIGNAL / lengths, MOST_SIGNAL / lengths if ceilings is None else ceilings
+    here = Posterior(sums, penalties, np.clip(FIRST_SIGNAL / lengths if start is None else start, lowest, highest))
     if not here.is_usable or not penalties.count or not most_steps:
         return here
     df = None if sums.rows is None else max(sums.rows - here.free_rank, 1)
     settled = SETTLED if penalties.count < MANY_GROUPS else SETTLED_AMONG_MANY
     for _ in range(most_steps):
-        change, promised = here.step(df)
+        change, promised = here.step(df, lowest, highest)
         if promised <= settled:
             break
         factors = np.clip(1 + change, MOST_FALL, MOST_RISE)
@@ -195,7 +202,7 @@ def choose_variances(
     return here
 
 
-def _lengths(sums: Sums, penalties: Penalties) -> Array:
+def group_lengths(sums: Sums, penalties: Penalties) -> Array:
     """Each group's squared length, with its columns in the units of their shares."""
     lengths = penalties.members @ (sums.gram.diagonal() * penalties.shares)
     return np.where(lengths > 0, lengths, 1.0)

@@ -204,7 +204,10 @@ class Selection:
             held = (self.chosen[own].block if own in self.chosen else own.blocks[0] for own in slot.parents)
             has_lines = all(block.has_line for block in held)
             return [block for block in slot.blocks if has_lines or not block.has_line]
-        needs_line = any(slot in other.parents and own.block.has_line for other, own in self.chosen.items())
+        children = [own.block for other, own in self.chosen.items() if slot in other.parents]
+        if children and not self.chosen[slot].block.free:  # Or a pair of its levels would take the place of the levels.
+            return [self.chosen[slot].block]
+        needs_line = any(block.has_line for block in children)
         return [block for block in slot.blocks if block.has_line or not needs_line]
 
     def _price(self, slot: Slot) -> float:

@@ -8,12 +8,13 @@ from regression.numerics.arrays import Array, scattered
 from regression.numerics.cross_products import Weigher, cross_products
 from regression.numerics.least_squares import RESPONSE, LeastSquares, Ridge, least_squares
 from regression.numerics.matrix import ModelMatrix, Variable
-from regression.numerics.newton import LOSS_ROUNDING, MANY_ROWS, ROWS_PER_SAMPLED_ROW, Start, mean_start
-from regression.numerics.objective import Objective
-from regression.numerics.reml import MOST_STEPS, Penalties, Sums, choose_variances
+from regression.numerics.newton import LEEWAY, LOSS_ROUNDING, MANY_ROWS, ROWS_PER_SAMPLED_ROW, Start, mean_start
+from regression.numerics.objective import Objective, RowSums
+from regression.numerics.reml import MOST_STEPS, Penalties, Sums, choose_variances, group_lengths
 from regression.numerics.threads import one_blas_thread
 
-MOST_ROUNDS = 40
+MOST_ROUNDS, MOST_HALVINGS = 30, 10
+MOST_SPREAD = 15  # Of a term, on the link's scale. Where outcomes are nearly separated, REML would go on for ever.
 MOST_UNCORRECTED_ROUNDS = 8  # These rounds lack Firth's correction, so separated outcomes would run off in them.
 SETTLED = 1e-3  # The root mean square change in the linear predictor.
 STEPS_A_ROUND = 2  # Each round starts from the last one's variances, and so refines them.
@@ -47,23 +48,37 @@ def _settle(objective: Objective, penalties: Penalties) -> tuple[Array, Array]:
         sample = Objective(matrix.subset(rows), objective.y[rows], objective.likelihood)
         if np.ptp(sample.y):
             coefficients, variances = _settle(sample, penalties)
-    ridge, last, last_loss = np.zeros(matrix.p), coefficients, np.inf
+    here, ceilings = objective.sums_at(coefficients), None
     for _ in range(MOST_UNCORRECTED_ROUNDS if objective.is_always_finite else MOST_ROUNDS):
-        here = objective.sums_at(coefficients)
-        before = last_loss + ridge @ last**2 / 2
-        if not here.loss + ridge @ coefficients**2 / 2 <= before * (1 + LOSS_ROUNDING):
-            coefficients = (coefficients + last) / 2
-            continue
         sums = Sums(here.gram, here.gram @ coefficients + here.slope, 0.0, None, matrix.widest_category)
-        fit = choose_variances(sums, penalties, variances, MOST_STEPS if matrix.n >= MANY_ROWS else STEPS_A_ROUND)
-        is_rising = (
-            matrix.n < MANY_ROWS and variances is not None and bool((fit.variances > STILL_RISING * variances).any())
-        )
-        ridge, variances, last, last_loss = fit.ridge, fit.variances, coefficients, here.loss
+        if ceilings is None:
+            ceilings = MOST_SPREAD**2 * here.total_weight / group_lengths(sums, penalties)
+        # With many rows a pass costs more than all of REML's steps.
+        steps = MOST_STEPS if matrix.n >= MANY_ROWS else STEPS_A_ROUND
+        fit = choose_variances(sums, penalties, variances, steps, ceilings)
+        is_rising = steps < MOST_STEPS and variances is not None and (fit.variances > STILL_RISING * variances).any()
+        variances = fit.variances
         if not fit.is_usable:
             break
-        coefficients, change = fit.coefficients, fit.coefficients - coefficients
+        change = fit.coefficients - coefficients
         if not is_rising and change @ here.gram @ change <= SETTLED**2 * here.total_weight:
+            return fit.coefficients, variances
+        if (moved := _safe_step(objective, fit.ridge, here, coefficients, change)) is None:
             break
+        coefficients, here = moved
     assert variances is not None
     return coefficients, variances
+
+
+def _safe_step(
+    objective: Objective, ridge: Array, here: RowSums, start: Array, change: Array
+) -> tuple[Array, RowSums] | None:
+    """A row thrown far to the wrong side has a slope but no weight, which REML would take for boundless evidence."""
+    before = here.loss + ridge @ start**2 / 2
+    for halving in range(MOST_HALVINGS):
+        coefficients = start + change / 2**halving
+        there = objective.sums_at(coefficients)
+        is_no_higher = there.loss + ridge @ coefficients**2 / 2 <= before * (1 + LOSS_ROUNDING)
+        if is_no_higher and there.worst_loss <= here.worst_loss + LEEWAY:
+            return coefficients, there
+    return None

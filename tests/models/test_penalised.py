@@ -94,3 +94,13 @@ def test_a_line_is_tested_against_its_curve(model, y, suffix):
     assert (test.smaller, test.df) == ("Model 1", pytest.approx(curve.df_model - 2))
     assert test.p_value < 1e-6
     assert rg.compare([fixed, curve]).tests.empty
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nearly_separated_outcomes_on_long_tails_keep_the_penalties_in_bounds(seed):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame({"a": rng.lognormal(0, 2.5, 300), "c": rng.normal(size=300)})
+    data["y"] = 8 * np.log(data.a) * np.sign(data.c) + rng.logistic(size=300) > 0
+    fit = rg.logit("y ~ curve(a) + curve(c) + curve(a):curve(c)", data)
+    assert fit.deviance < fit.statistics.null_deviance / 4
+    assert fit.df_model < 30

@@ -54,7 +54,7 @@ class Found:
         """Such a column would have been the first to come in."""
         inputs = [own for own in self.outcome.trial.model if isinstance(own, Input) and not own.is_kept]
         notes = []
-        for name, (score, _) in screen_inputs(self.ground, inputs[:1]).items():
+        for name, (score, _) in screen_inputs(self.ground, inputs[:1] if len(self.recipe.among) > 1 else []).items():
             if score >= NEARLY_PERFECT:
                 text = (
                     f"“{name}” alone predicts “{self.start.response.column}” almost perfectly. "

@@ -11,7 +11,7 @@ from regression.analysis.search.eligible import IDENTIFIER, objections
 from regression.analysis.search.inputs import Input, Rules, inputs_of
 from regression.analysis.search.working import Problem
 from regression.design import edit, edits
-from regression.design.columns import codes_of, column_in, level_name, require_time_order
+from regression.design.columns import codes_of, column_in, level_name, numbers_of, require_time_order
 from regression.design.spec import Factor, ModelSpec, Search
 from regression.messages import RegressionError, quoted
 from regression.models.fit import Fit
@@ -20,6 +20,7 @@ from regression.models.knn import require_whole
 from regression.models.prediction import as_frame
 from regression.numerics.arrays import Array, root_mean_square, scattered
 from regression.numerics.related_rows import RelatedRows
+from regression.reading.hints import names_time
 from regression.reading.table import kind_of
 
 USUAL_ROWS, MOST_ROWS, FEWEST_ROWS = 20_000, 60_000, 2_000
@@ -85,7 +86,7 @@ def prepare_ground(spec: ModelSpec, data: pd.DataFrame, recipe: Search, trusted:
         positions = positions[np.sort(np.unique(copies, return_index=True)[1])]
     frame, y = design.frame(positions, dict.fromkeys([*design.spec.columns, *names])), design.y[positions]
     refused = objections(frame, response, y, [name for name in names if name not in (*keep, *trusted, spec.time)])
-    time = spec.time or next((name for name in names if kind_of(frame[name]) == "date"), None)
+    time = spec.time or next((name for name in names if _tells_time(frame[name])), None)
     rules = Rules(y, spec.takes("firth"), time)
     inputs = [own for name in names if name not in refused for own in inputs_of(frame[name], rules, name in keep)]
     weights = np.ones(len(y)) if design.weights is None else design.weights[positions]
@@ -93,6 +94,15 @@ def prepare_ground(spec: ModelSpec, data: pd.DataFrame, recipe: Search, trusted:
         empty.family, y, weights / weights.mean(), _related(frame, spec.cluster or _repeated_id(frame, refused), time)
     )
     return Ground(empty, positions, frame, problem, rules, inputs, refused)
+
+
+def _tells_time(column: pd.Series) -> bool:
+    """A date, or a count of days or the like that rises down the file."""
+    if kind_of(column) != "number":
+        return kind_of(column) == "date"
+    return names_time(str(column.name)) and bool(
+        ((steps := np.diff(numbers_of(column))) >= 1).all() and not (steps % 1).any()
+    )
 
 
 def _repeated_id(frame: pd.DataFrame, refused: dict[str, str]) -> str | None:
@@ -108,4 +118,6 @@ def _related(frame: pd.DataFrame, cluster: str | None, time: str | None) -> Rela
     require_time_order(frame[time])
     codes, moments = codes_of(frame[time])
     shared = [pd.factorize(codes)[0]] if len(codes) >= ROWS_PER_GROUP * len(moments) else []
-    return RelatedRows(np.lexsort((codes, *groups)), (*groups, *shared), 2 * codes.astype(float) / max(len(moments) - 1, 1) - 1)
+    return RelatedRows(
+        np.lexsort((codes, *groups)), (*groups, *shared), 2 * codes.astype(float) / max(len(moments) - 1, 1) - 1
+    )

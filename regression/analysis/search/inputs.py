@@ -27,7 +27,7 @@ MOST_THIN = 0.25  # Of the values. With more that are rare, there must be others
 LEAST_DISORDER = 0.8  # How much neighbouring values differ in the response, beside any two.
 ROUGH = 4  # In standard errors: whole numbers whose neighbours differ this clearly may be codes.
 # What each form must gain in log likelihood, beyond a straight line's.
-CURVE_PRICE, CODES_PRICE = 1.0, 2.0
+CURVE_PRICE, CODES_PRICE = 1.0, 4.0
 
 
 class Side(NamedTuple):
@@ -93,14 +93,15 @@ def inputs_of(column: pd.Series, rules: Rules, is_kept: bool = False) -> Iterato
         own = _category(Factor(name, categorical=True), column, rules, is_kept)
     else:
         own = _number(Factor(name), column, rules, is_kept)
-    parts = (part for part in varying_parts(column) if name != rules.time or _recurs(part, column))
+    parts = (part for part in varying_parts(column) if _is_a_season(part, column, name == rules.time))
     return filter(None, (own, *(_category(part, values_behind(part, column.to_frame(name)), rules) for part in parts)))
 
 
-def _recurs(part: Factor, dates: pd.Series) -> bool:
-    """Within one year, months would only learn the drift by heart."""
-    days = numbers_of(dates)
-    return bool(np.nanmax(days) - np.nanmin(days) >= LEAST_CYCLES * CYCLE_DAYS[part.part])
+def _is_a_season(part: Factor, dates: pd.Series, is_the_order: bool) -> bool:
+    """Monthly figures have no weekday to speak of. Within one year, months would only learn the drift by heart."""
+    days, cycle = np.unique(numbers_of(dates.dropna())), CYCLE_DAYS[part.part]
+    recurs = days[-1] - days[0] >= LEAST_CYCLES * cycle
+    return bool(np.diff(days).min() < cycle and (recurs or not is_the_order))
 
 
 def pair_of(first: Input, second: Input, gentle: Mapping[Input, Side]) -> Pair | None:

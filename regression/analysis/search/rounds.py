@@ -17,7 +17,7 @@ from regression.numerics.arrays import Array
 from regression.numerics.selection import Choice, Selection, Slot
 
 MOST_TERMS = 30
-ROWS_A_TERM = 5
+ROWS_A_TERM, FEW_ROWS = 5, 60
 PAIR_ROUNDS, PAIRS_A_ROUND = 3, 16
 MOST_OFFERED, RUNNERS_UP = 80, 16  # Inputs in the first round, and from outside the model in later ones.
 LEAST_SHARE = 1e-4  # Of the rows, as log likelihood: a term that lowers the error by less is not worth reading.
@@ -39,7 +39,7 @@ def search(ground: Ground, progress: Progress) -> Outcome:
     response, actual = scales[len(scales) // 2], ground.problem.y
     problem = replace(ground.problem, y=response.scale.apply(actual))
     linear = np.full(len(actual), problem.y.mean()) if problem.family.is_linear else ground.start
-    model: Model = {}
+    model = _first_model(ground)
     trusted = problem
     offered = likeliest(ground, problem, linear)
     tried: set[frozenset[str]] = set()
@@ -86,6 +86,14 @@ def selection_among(ground: Ground, problem: Problem, model: Model, more: Sequen
 
 def chosen_in(selection: Selection) -> Model:
     return cast(Model, dict(selection.chosen))
+
+
+def _first_model(ground: Ground) -> Model:
+    """In a small experiment each factor shows only once the others are allowed for, so the search starts with all."""
+    rows = len(ground.positions)
+    if rows > FEW_ROWS or len(ground.inputs) > rows // ROWS_A_TERM:
+        return {}
+    return {own: Choice(max(own.blocks, key=lambda block: len(block.columns)), 1.0) for own in ground.inputs}
 
 
 def _runners_up(selection: Selection) -> Sequence[Input]:
