@@ -12,7 +12,7 @@ from regression.ui.search import building, ranking
 
 with st.container():
     building.build_if_asked(data)
-analysis = needs.analysis(predictors=False)
+analysis = needs.analysis(predictors=False, folds=True)
 with st.container():
     if not analysis.fit.spec.terms:
         ranking.what_matters(analysis)

@@ -17,6 +17,7 @@ _UNIT = re.compile(rf"[^\s]{{0,8}}[%°$€£¥℃²³][^\s]{{0,8}}|\w{{1,4}}/\w{
 _BRACKETED = re.compile(r"(.*\S)\s*[(\[]\s*(?:in )?([^()\[\]]+?)\s*[)\]]")
 _HUMP = re.compile(r"(?<=[a-z]{2})[A-Z](?=[a-z])")  # The P of SalePrice, but not the H of pH.
 _BEFORE_INITIALS = re.compile(r"(?<=[a-z]{3})(?=[A-Z]{2})")  # StreamingTV
+_DOUBLED = (["month", "month"], ["year", "year"])  # The month, taken from dates that are called "month".
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,12 @@ def names_for(columns: Iterable[str], units: Mapping[str, str], chosen: Names = 
 def _guess(column: str, unit_in_cells: str) -> Name:
     stem, unit = _split_unit(column)
     spaced = _BEFORE_INITIALS.sub(" ", _HUMP.sub(lambda hump: f" {hump[0].lower()}", stem))
-    return Name(column, " ".join(spaced.replace("_", " ").split()) or column, unit_in_cells or unit)
+    words = spaced.replace("_", " ").split()
+    if _HUMP.search(stem) and words[0].istitle():  # Its capitals only mark where words start.
+        words[0] = words[0].lower()
+    if [word.lower() for word in words] in _DOUBLED:
+        words[0] = "calendar"
+    return Name(column, " ".join(words) or column, unit_in_cells or unit)
 
 
 def _split_unit(column: str) -> tuple[str, str]:

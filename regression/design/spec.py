@@ -198,7 +198,9 @@ class ModelSpec:
     blanks: Blanks = "drop"
     ceiling: float | None = None  # No prediction is higher, in the response's own units.
     search: Search | None = None  # It changes no fit, so it is not among the options.
-    names: Names = field(default=(), compare=False, repr=False)  # A copy of the plan's, so that a refit keeps them.
+    # Copies of the plan's settings, so that whatever has a fit, or refits it, can word its results.
+    names: Names = field(default=(), compare=False, repr=False)
+    focus: str | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.level, int | float) or not 0 < self.level < 1:

@@ -67,7 +67,6 @@ class Wording:
 
     label: str  # In a list of the kinds of model.
     switch: str  # The advice to change to it.
-    mean: str  # "The change in …"
     fitted: str  # Over a column of fitted values.
     fitted_axis: str
     linear: str  # The left side of the equation.

@@ -19,8 +19,9 @@ class SeparationError(RegressionError):
         shrink = f"shrink the levels of {quoted(shrinkable)}, " if shrinkable else ""
         super().__init__(
             f"Separation by {listing([f'“{term}”' for term in terms])}: {evidence}, so the odds ratio would be "
-            f"infinite. Use Firth's fit (firth=True), which stays finite, {shrink}or remove or regroup that predictor."
+            f"infinite. Use Firth's fit, which stays finite, {shrink}or remove or regroup that predictor."
         )
+        self.add_note("In Python, ask for Firth's fit with firth=True.")
 
 
 def refuse_single_term_separation(design: Design) -> None:

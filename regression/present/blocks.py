@@ -14,7 +14,7 @@ MOST_DOCUMENT_ROWS = 1_000
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: str = ""  # "equation" or "caption"
+    style: str = ""  # "headline", "equation", "formula" or "caption"
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Bullets:
 class Picture:
     figure: Figure
     caption: str = ""
+
+
+class SmallTable(ResultTable):
+    """Stands among sentences, in place of several that would be alike. It has no heading or download."""
 
 
 Block = Text | Alert | Bullets | Picture | ResultTable

@@ -1,12 +1,15 @@
 """Columns as sentences, axes and tables name them. `key` is a column, or a part of a date such as "month(d)"."""
 
+import re
+
 from regression.design.design import Design
 from regression.design.names import Name, Names, names_for
 from regression.models.fit import Fit
 
 Named = Fit | Design | Names
-_WRITTEN_BEFORE = ("$", "€", "£", "¥")
+CURRENCIES = ("$", "€", "£", "¥")
 _WRITTEN_CLOSE = ("%", "°")
+_PLURAL = re.compile(r"[A-Za-z][a-z]{2,}(?<![sui])(?<!ic)(?<!speci.)(?<!seri.)(?<!ete)s")  # "Sales", but not "mass".
 
 
 def label(source: Named, key: str) -> str:
@@ -31,11 +34,19 @@ def title(source: Named, key: str) -> str:
 
 def with_unit(number: str, unit: str) -> str:
     """ "$5", "−$5", "5%", "5 g", "1 year"."""
-    if unit in _WRITTEN_BEFORE:
+    if unit in CURRENCIES:
         return f"−{unit}{number[1:]}" if number.startswith("−") else unit + number
     if number == "1" and unit.endswith("s") and unit.islower() and len(unit) > len("lbs"):
         unit = unit.removesuffix("s")
     return f"{number}{unit}" if not unit or unit in _WRITTEN_CLOSE else f"{number} {unit}"
+
+
+def agreeing(verb: str, subject: str) -> str:
+    """ "is" or "rises" after "price"; "are" or "rise" after "sales"."""
+    head = re.split(r" (?:of|per|in|to|that|at|for) ", subject)[0].split(" ")[-1]
+    if not _PLURAL.fullmatch(head):
+        return verb
+    return "are" if verb == "is" else verb.removesuffix("s")
 
 
 def capitalised(text: str) -> str:

@@ -9,12 +9,15 @@ from regression.analysis.model.typical import Value
 from regression.design.columns import dates_of, level_name
 from regression.design.design import Design
 from regression.messages import listing
+from regression.present import names
 
 BLANK = "–"
 WRITTEN_OUT = range(-5, 12)  # The powers of ten that get no exponent.
 MOST_EXPONENT = 300  # Rounding a larger number could overflow.
 LEAST_WITH_COMMA = 10_000  # Four digits may be a year.
 LEAST_P_VALUE = 0.001
+POINTS = "percentage points"
+YES = ("yes", "y", "true", "1")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -78,18 +81,54 @@ def digits_for(value: float, uncertainty: float) -> int:
 def value_text(design: Design, column: str, value: Value) -> str:
     if isinstance(value, str):
         return value
-    return level_name(dates_of(np.array([value]))[0]) if design.kinds[column] == "date" else exact(value)
+    if design.kinds[column] == "date":
+        return level_name(dates_of(np.array([value]))[0])
+    return names.with_unit(exact(value), names.unit(design, column))
 
 
 def case_text(design: Design, case: Mapping[str, Value], most: int = 6) -> str:
     """'Radio is 23 and Region is North'."""
-    return listing([f"{name} is {value_text(design, name, value)}" for name, value in case.items()], most)
+    return listing([f"{is_text(design, name)} {value_text(design, name, value)}" for name, value in case.items()], most)
+
+
+def is_text(design: Design, column: str) -> str:
+    """'price is', 'sales are'."""
+    label = names.label(design, column)
+    return f"{label} {names.agreeing('is', label)}"
 
 
 def outcome_name(design: Design) -> str:
     """What is predicted, in its own units."""
-    name = design.spec.response.column
-    return name if design.event is None else f"chance that {name} is {design.event}"
+    name = names.label(design, design.spec.response.column)
+    if design.event is None:
+        return name
+    is_named_by_column = design.event.lower() in YES and len(name) > 1
+    return f"chance of {name}" if is_named_by_column else f"chance that {name} is {design.event}"
+
+
+def outcome_unit(design: Design) -> str:
+    return names.unit(design, design.spec.response.column) if design.event is None else ""
+
+
+def outcome_number(design: Design, value: float, digits: int) -> str:
+    """Money has no decimals, or at least two."""
+    text = number(value, digits)
+    lacks_a_cent = outcome_unit(design) in names.CURRENCIES and len(text.partition(".")[2]) == 1
+    return f"{value:,.2f}".replace("-", "−") if lacks_a_cent else text
+
+
+def outcome_amount(design: Design, value: float, digits: int) -> str:
+    """A value of the response, with its unit."""
+    return names.with_unit(outcome_number(design, value, digits), outcome_unit(design))
+
+
+def difference(number: str, unit: str) -> str:
+    """From 20% to 25% is 5 percentage points, and not 5%."""
+    return names.with_unit(number, POINTS if unit == "%" else unit)
+
+
+def outcome_difference(design: Design, value: float, digits: int) -> str:
+    return difference(outcome_number(design, value, digits), outcome_unit(design))
 
 
 def sentence(text: str) -> str:

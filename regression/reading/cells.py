@@ -66,6 +66,7 @@ class Grid:
     long: Sequence[int] = ()  # rows with cells to spare
     stored: list[Any] = field(default_factory=list)  # by column, a workbook's or Parquet file's own values
     first_stored_row: int = 0
+    units: dict[str, str] = field(default_factory=dict)  # by name, from a row of units
 
 
 def pick(column: pa.ChunkedArray, positions: np.ndarray) -> pa.ChunkedArray:

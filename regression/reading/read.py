@@ -131,7 +131,7 @@ def type_columns(grid: Grid, preparation: Preparation, like: Preparation) -> Tab
     own_marks = {name: mark for name, mark in conventions.column_decimals.items() if mark != decimal}
     choices = choices.changed(decimal=decimal, column_decimals=own_marks, day_first=conventions.day_first)
     frame = pd.DataFrame(data, index=pd.Index(grid.cells.rows, name="row"), copy=False)
-    return Table(frame, tuple(notes), choices, grid.sheets, len(frame), units_of(columns))
+    return Table(frame, tuple(notes), choices, grid.sheets, len(frame), units_of(columns), grid.units)
 
 
 def _read_columns(grid: Grid, choices: Preparation) -> list[TypedColumn]:

@@ -61,6 +61,7 @@ class Table:
     sheets: tuple[str, ...]  # empty unless the file is a workbook
     rows_read: int  # before filters and exclusions
     units: Mapping[str, str] = field(default_factory=dict)  # by column, the sign dropped from its numbers, such as %
+    stated_units: Mapping[str, str] = field(default_factory=dict)  # by column, from a row under the header
 
 
 def kind_of(column: pd.Series) -> Kind:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from regression.analysis.model.cautions import COSTLY_BLANKS, THIN_LEVELS
 from regression.messages import Note
-from regression.present.blocks import Alert, Block, Bullets, Picture, Text
+from regression.present.blocks import Alert, Block, Bullets, Picture, SmallTable, Text
 from regression.present.tables import ResultTable
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote
@@ -47,6 +47,15 @@ def notes(items: Sequence[Note], key: str, apply: Apply = editing.take_reading) 
             text.prose([note.text for note in folded[MOST_BUTTONS:]])
 
 
+def quiet_notes(items: Sequence[Note], key: str) -> None:
+    """Plain text for a narrow place, each note above its button."""
+    for note in items[:MOST_BUTTONS]:
+        text.caption(note.text)
+        _offer(note, key, editing.take_reading)
+    if len(items) > MOST_BUTTONS:
+        text.caption(f"And {len(items) - MOST_BUTTONS:,} more, which the report lists.")
+
+
 def _kind(block: Block) -> str:
     if isinstance(block, Bullets) or (isinstance(block, Text) and not block.style):
         return "prose"
@@ -64,6 +73,9 @@ def _draw_one(block: Block, key: str) -> None:
         text.alert(block.text, "error")
     elif isinstance(block, Picture):
         widgets.chart(block.figure, key, block.caption)
+    elif isinstance(block, SmallTable):
+        st.html(f'<div class="small-table">{block.html()}</div>')
+        text.caption(block.caption)
     elif isinstance(block, ResultTable):
         widgets.table(block)
 
@@ -75,10 +87,14 @@ def _note(note: Note, key: str, apply: Apply) -> None:
                 text.alert(note)
             else:
                 text.prose(note.text)
-        if isinstance(note, ReadingNote) and note.label and note.change:
-            # Keyed by the note, so that a second click cannot land on the one that takes its place.
-            widgets.button(note.label, apply, note.change, key=f"{key} {note.text}")
-        elif note.code == COSTLY_BLANKS:
-            widgets.button("Keep these rows", editing.fill_blanks, key=f"{key} {note.text}")
-        elif note.code == THIN_LEVELS:
-            widgets.button("Shrink the levels", editing.shrink, note.columns, key=f"{key} {note.text}")
+        _offer(note, key, apply)
+
+
+def _offer(note: Note, key: str, apply: Apply) -> None:
+    if isinstance(note, ReadingNote) and note.label and note.change:
+        # Keyed by the note, so that a second click cannot land on the one that takes its place.
+        widgets.button(note.label, apply, note.change, key=f"{key} {note.text}")
+    elif note.code == COSTLY_BLANKS:
+        widgets.button("Keep these rows", editing.fill_blanks, key=f"{key} {note.text}")
+    elif note.code == THIN_LEVELS:
+        widgets.button("Shrink the levels", editing.shrink, note.columns, key=f"{key} {note.text}")

@@ -17,6 +17,7 @@ from regression.reading.preparation import Preparation
 from regression.reading.read import parse, prepare
 from regression.reading.table import Table
 from regression.ui import state
+from regression.ui.samples import SAMPLES
 from regression.ui.visit.work import Source
 
 Result = TypeVar("Result")
@@ -93,13 +94,16 @@ def current_data() -> Data:
 
 
 def analyse(data: Data, spec: ModelSpec) -> Analysis:
-    model, named = repr((spec, state.plan().settings.names)), replace(spec, names=names_of(data))
+    settings = state.plan().settings
+    model = repr((spec, settings.names, settings.focus, data.source.sample))
+    named = replace(spec, names=names_of(data), focus=settings.focus if settings.focus in spec.inputs else None)
     return _analysis(data.source.digest, data.source.name, repr(data.preparation), model, data, named)
 
 
 def names_of(data: Data) -> Names:
     """Every column's label and unit."""
-    return data.get(_names, data.table, state.plan().settings.names)
+    given = SAMPLES[data.source.sample].names if data.source.sample else ()
+    return data.get(_names, data.table, (*given, *state.plan().settings.names))
 
 
 def clear() -> None:
@@ -109,7 +113,7 @@ def clear() -> None:
 
 
 def _names(table: Table, chosen: Names) -> Names:
-    return names_for(table.data.columns, table.units, chosen)
+    return names_for(table.data.columns, {**table.stated_units, **table.units}, chosen)
 
 
 def _call_on_frame(function: Callable[..., Any], table: Table, *arguments: Hashable, **options: Any) -> Any:

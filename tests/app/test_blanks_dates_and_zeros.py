@@ -36,7 +36,7 @@ def test_one_click_keeps_the_rows_and_the_sidebar_takes_it_back():
     assert f"Using “x” and “g” drops {DATA.x.isna().sum()} rows" in text(app)
     app = click(app, "Keep these rows")
     assert "across 600 rows" in text(app)
-    assert "suits prediction but can bias an effect" in text(app)
+    assert "suits prediction, but can bias an effect" in text(app)
     assert app.query_params["blanks"] in ("fill", ["fill"])
     app = run(labelled(app.checkbox, "Keep rows with blanks").uncheck())
     assert plan(app).spec.blanks == "drop"
@@ -56,7 +56,7 @@ def test_logs_add_one_where_there_are_zeros_and_say_so():
     app = run(app.selectbox(key="response scale").select("Its log, as log(y + 1)"))
     assert plan(app).spec.formula == "log(y + 1) ~ log(visits + 1)"
     low, high = rg.ols(plan(app).spec.formula, DATA).predict(pd.DataFrame({"visits": [0, 4]}), True).prediction
-    assert f"A rise in visits from 0 to 4 goes with {words.number(high - low, 2)} more y" in text(app)
+    assert f"y is {words.number(high - low, 2)} higher when visits are 4 rather than 0" in text(app)
 
 
 def test_a_remedy_adds_one_where_there_are_zeros():
@@ -99,7 +99,7 @@ def test_a_pin_keeps_its_choice_for_blanks_also_when_saved():
     app = click(app, "Pin", "My models")
     labelled(app.checkbox, "Keep rows with blanks").uncheck()
     told = text(open_tab(app, "My models"))
-    assert "blanks = fill Uses 600 rows" in told
+    assert "Blanks are filled. Uses 600 rows" in told
     assert f"Uses {DATA.x.notna().sum()} rows" in told
     assert from_json(to_json(SavedAnalysis("a.csv", "", plan(app))).encode()).plan == plan(app)
 

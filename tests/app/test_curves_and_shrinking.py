@@ -27,7 +27,7 @@ def test_the_toggles():
     app = start(DATA, "model", model="wave ~ x + x^2 + h")
     run(app.button_group(key="form x").set_value(["Squared", "Curve"]))
     assert app.button_group(key="form x").value == ["Curve"]
-    assert re.search(r"turns down near x = (1\.9|2)", text(app))
+    assert re.search(r"turns down when x is about (1\.9|2)", text(app))
     run(app.button_group(key="form h").set_value(["Shrink"]))
     assert plan(app).spec.formula == "wave ~ curve(x) + shrink(h)"
     assert "baseline h" not in [box.key for box in app.selectbox]

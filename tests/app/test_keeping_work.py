@@ -181,7 +181,7 @@ def test_closing_lets_go_of_the_rows_and_reopening_carries_on():
 
 def test_a_change_in_streamlits_internals_stops_no_page(monkeypatch):
     monkeypatch.setattr(internals, "_context", lambda: None)
-    assert "goes with" in text(start(JANUARY, "model", model="y ~ x"))
+    assert "for each rise of" in text(start(JANUARY, "model", model="y ~ x"))
 
 
 def test_a_decimal_mark_chosen_for_one_file_is_not_forced_on_the_next():

@@ -16,7 +16,8 @@ def formula(app):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_sample_opens_with_its_model(name):
     app = click(start(), f"Open {name}")
-    assert "goes with" in text(app)
+    assert SAMPLES[name].question in text(app)
+    assert " higher " in text(app)
     assert not app.error
     assert len(charts(app)) == 1
 

@@ -61,7 +61,7 @@ def monthly(formula):
 @pytest.mark.parametrize("formula", ["y ~ day + `day month`", "y ~ `day month`"])
 def test_only_the_original_columns_are_typed(formula):
     app, data = monthly(formula)
-    assert [box.label for box in (*app.date_input, *app.main.selectbox) if box.label != "Along"] == ["day"]
+    assert [box.label for box in (*app.date_input, *app.main.selectbox) if box.label != "Along"] == ["Day"]
     case = pd.DataFrame({"day": [pd.Timestamp("2023-07-01")], "day month": "July"})
     expected = rg.ols(formula, data).predict(case).prediction[0]
     shown = text(run(app.date_input[0].set_value(date(2023, 7, 1))))

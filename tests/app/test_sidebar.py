@@ -79,7 +79,7 @@ def test_a_cut_off_belongs_to_one_response():
         ("y ~ x", "selectbox", "Confidence level", "90%", {"level": 0.9}, "90% interval"),
         ("y ~ x", "selectbox", "Standard errors", "Allow for unequal spread (HC3)", {"errors": "HC3"}, "HC3"),
         ("y ~ x", "selectbox", "groups", "school", {"cluster": "school", "errors": "CR2"}, "groups of school"),
-        ("y ~ x", "selectbox", "Time order", "z", {"time": "z"}, "goes with"),
+        ("y ~ x", "selectbox", "Time order", "z", {"time": "z"}, "for each rise of"),
         ("y ~ x", "selectbox", "weights", "u", {"weights": "u"}, "eighted"),
         ("y ~ x", "checkbox", "intercept", False, {"formula": "y ~ x - 1"}, "uncentred"),
         ("u ~ x", "selectbox", "Model the response", "Its log", {"formula": "log(u) ~ x"}, "log(u) ="),

@@ -29,7 +29,7 @@ def look(request):
 
 def test_a_sample_says_what_it_found_on_the_first_screen(visitor, look):
     look(visitor.click("Open penguins"), "sample")
-    expect(visitor.main.get_by_text("10 more flipper_length_mm goes with")).to_be_in_viewport()
+    expect(visitor.main.get_by_text("407 g higher for each rise of 10 mm")).to_be_in_viewport()
     expect(visitor.main.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
 
 
@@ -37,7 +37,7 @@ def test_advertising_from_upload_to_a_report(visitor, look, reference, tmp_path)
     visitor.upload(reference / "islr/Advertising.csv").choose("response", "Sales").choose("predictors", "TV")
     visitor.sees("Sales = 7.03 + 0.0475·TV").tab("Fit statistics").sees("0.6119")
     visitor.tab("Residuals").sees("Residual (actual − fitted)").choose("predictors", "Radio", "Newspaper")
-    look(visitor.sees("100 more TV goes with 4.6 more Sales", "cannot tell the direction"), "media")
+    look(visitor.sees("Sales are 4.6 higher for each rise of 100 in TV", "cannot tell the direction"), "media")
     visitor.choose("interactions", "TV × Radio").sees("The data show clearly that this depends on Radio")
     visitor.go("Predict").enter("TV", "200").enter("Radio", "30")
     look(visitor.sees("Predicted Sales: 17.9", "prediction interval", "KNN"), "budget")
@@ -79,7 +79,7 @@ def test_default_cut_off_and_new_customers(visitor, look, reference, tmp_path):
     scored = pd.read_csv(visitor.download("Download with predictions", tmp_path))
     assert scored.customer.tolist() == ["'=A1", "B", "C"]
     assert scored["Predicted chance that default is Yes"][0] == pytest.approx(0.00575, abs=1e-5)
-    assert scored["Class at cut-off 0.4"][:2].tolist() == ["not Yes", "Yes"]
+    assert scored["Class at cut-off 0.4"][:2].tolist() == ["No", "Yes"]
 
 
 def test_russian_and_chinese_files_survive_a_restart(browser, visitor, scheme, look, reference, tmp_path):
@@ -87,7 +87,7 @@ def test_russian_and_chinese_files_survive_a_restart(browser, visitor, scheme, l
     equations = {}
     for name, (response, predictor, export) in models.items():
         visitor.open().upload(reference / "files" / name).choose("response", response).choose("predictors", predictor)
-        equations[name] = look(visitor, name[:2]).main.locator(".equation").inner_text()
+        equations[name] = look(visitor, name[:2]).main.locator(".formula").inner_text()
         assert visitor.go("Report").download(export, tmp_path).read_bytes().startswith(b"PK")
         visitor.tab("Save and reopen").download("Save this analysis", tmp_path).rename(tmp_path / f"{name}.json")
     with serve() as (address, _):

@@ -1,6 +1,7 @@
 """One contract for the shipped term kinds, and for three that the package has never heard of."""
 
 import ast
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -259,7 +260,7 @@ def test_a_sentence_gives_the_difference_of_two_predictions(form):
 def test_words_tables_and_the_plot_hold_the_term(model, form):
     fit = fitted(model, f"{form} * g + z")
     typical = typical_values(fit)
-    assert any(finding.lead.startswith("How v goes with") for finding in findings(typical, 3))
+    assert any(re.search(r"in v\b|when v is ", finding.lead) for finding in findings(typical, 3))
     assert f"·{form}" in equation(fit)
     assert form in set(tables.term_table(fit).values.Term)
     assert set(fit.coefficients.index) < set(tables.coefficient_table(fit).values.Term)

@@ -20,7 +20,6 @@ class Poisson(LikelihoodFamily[LikelihoodFit]):
     wording = Wording(
         label="A count (Poisson)",
         switch="Model it as a count (Poisson)",
-        mean="the expected {response}",
         fitted="Fitted {response}",
         fitted_axis="Fitted {response}",
         linear="log(expected {response})",

@@ -26,8 +26,10 @@ from regression.present.compare.tables import side_by_side_table
 from regression.present.diagnostics import tables as check_tables
 from regression.present.diagnostics.plots import check_figure
 from regression.present.model import tables
-from regression.present.model.findings import equation, findings, fit_summary
+from regression.present.model.effects import effects_table
+from regression.present.model.findings import equation, findings
 from regression.present.model.fit_plot import fit_caption, fit_plot, surface_plot
+from regression.present.model.summary import fit_summary
 from tests.data import close, coefficient_table, columns_from_labels, sample
 from tests.models import poisson
 
@@ -185,8 +187,8 @@ def test_the_contest_scores_by_the_family(model):
 def test_a_sentence_gives_the_difference_of_two_predictions(model):
     fit = fitted(model, "g")
     low, high = fit.predict(pd.DataFrame({"g": ["a", "b"]})).prediction
-    sentence = findings(typical_values(fit), 1)[0].details[0]
-    told = re.search(r"([\d.]+) (more y|percentage points higher)", sentence)
+    (finding,) = findings(typical_values(fit), 1)
+    told = re.search(r"([\d.]+)( percentage points)? higher when g is b", " ".join([finding.lead, *finding.details]))
     scale = 100 if fit.family.predicts_chances else 1
     assert told[1] == words.number(scale * (high - low), 2)
 
@@ -196,7 +198,7 @@ def test_tables_and_plots_are_in_the_family_s_units(model):
     wording, typical = fit.wording, typical_values(fit)
     assert equation(fit).startswith(f"{wording.linear} = ")
     assert "600 rows" in fit_summary(fit)
-    assert wording.mean in tables.effects_table(fit).caption
+    assert effects_table(typical_values(fit)).values.Effect.notna().all()
     assert (wording.ratio or "95% low") in tables.coefficient_table(fit).values
     assert wording.standardised_unit in tables.importance_table(fit, importance(fit)).caption
     assert len(tables.term_table(fit).values) == 3 + fit.family.is_linear

@@ -15,6 +15,7 @@ from regression.design.registry import MODELS
 from regression.models.fitting import fit_model
 from regression.models.separation import SeparationError
 from regression.present.model import answer, plots, tables
+from regression.present.model.effects import effects_table
 from regression.present.model.findings import equation, findings
 from tests.models import poisson
 from tests.models.penalised_data import survey
@@ -28,10 +29,11 @@ FAMILIES = pytest.mark.parametrize(("model", "y"), [(rg.ols, "wave"), (rg.logit,
 def told(fit):
     """All that the Model page says of it."""
     typical = typical_values(fit)
-    texts = [equation(fit), answer.summary(fit, fit.design.n).text, *map(str, fit.notes), str(importance(fit).index)]
-    texts += [text for own in findings(typical, 9) for text in (own.lead, *own.details)]
+    texts = [equation(fit), answer.summary(fit, fit.design.n)[0].text, *map(str, fit.notes), str(importance(fit).index)]
+    texts += [text for own in findings(typical, 9) for text in (own.lead, *own.details, *own.remarks)]
+    texts += [" ".join(row) for row in effects_table(typical).text_rows()]
     texts += [answer.picture(typical, along, None).caption for along in typical.case]
-    makers = tables.coefficient_table, tables.statistics_table, tables.term_table, tables.effects_table
+    makers = tables.coefficient_table, tables.statistics_table, tables.term_table
     texts += [" ".join(row) for make in makers for row in make(fit).text_rows()]
     text = "\n".join([*texts, *plots.coefficient_plot(fit).layout.yaxis.ticktext])
     assert not re.search(r"curve\([^\s]*( \d)?\)\[\d|\bnan\b", text)
@@ -75,7 +77,7 @@ def test_one_wild_value_leaves_the_rest_of_the_curve(model, y, wild):
     fit = model(f"{y} ~ curve(x)", DATA.assign(x=DATA.x.mask(DATA.index == 0, wild)))
     usual = model(f"{y} ~ curve(x)", DATA[1:]).fitted
     assert np.std(fit.fitted[1:] - usual) < 0.15 * np.std(usual)
-    assert re.search("turns up near x = [67]", told(fit))
+    assert re.search("turns up when x is about [67]", told(fit))
 
 
 @FAMILIES
@@ -99,7 +101,7 @@ def test_dates():
     dated = DATA.assign(d=pd.Timestamp("2020-01-01") + pd.to_timedelta(days, unit="D"))
     assert_allclose(rg.ols("wave ~ curve(d)", dated).fitted, rg.ols("wave ~ curve(x)", DATA.assign(x=days)).fitted)
     assert re.search(
-        r"turns down near d = 2020-0[78]-\d\d and", told(rg.ols("wave ~ curve(d) + shrink(month(d))", dated))
+        r"turns down when d is about 2020-0[78]-\d\d and", told(rg.ols("wave ~ curve(d) + shrink(month(d))", dated))
     )
 
 
@@ -122,8 +124,8 @@ def test_too_few_rows():
     ("right", "truth", "words"),
     [
         ("curve(x)", 2 * DATA.x + 1, "came out nearly straight"),
-        ("curve(x)", -((DATA.x - 4) ** 2), "turns down near x = 4 "),
-        ("shrink(h)", DATA.h.str[1].astype(float), "3.0 more y"),
+        ("curve(x)", -((DATA.x - 4) ** 2), "turns down when x is about 4 "),
+        ("shrink(h)", DATA.h.str[1].astype(float), "y is 3.0 higher"),
     ],
 )
 def test_no_noise(right, truth, words):
@@ -207,7 +209,8 @@ def test_four_thousand_levels_match_the_balanced_formula():
     kept = 1 - y.var(axis=1, ddof=1).mean() / (each * y.mean(axis=1).var(ddof=1))
     assert_allclose(fit.fitted[::each] - y.mean(), kept * (y.mean(axis=1) - y.mean()), atol=1e-5)
     assert len(tables.coefficient_table(fit).values) == 2
-    assert len(findings(typical_values(fit), 1)[0].details) == 3
+    (finding,) = findings(typical_values(fit), 1)
+    assert (len(finding.details), len(finding.remarks)) == (1, 2)
 
 
 def test_another_family_gets_both(monkeypatch):
@@ -216,7 +219,7 @@ def test_another_family_gets_both(monkeypatch):
     data = DATA.assign(y=np.random.default_rng(0).poisson(truth))
     fit = fit_model(parse_formula(f"y ~ {BOTH}", model="poisson"), data)
     assert miss(fit, truth) < 0.15 * truth.mean()
-    assert "turns down near x = 2" in told(fit)
+    assert "turns down when x is about 2" in told(fit)
 
 
 def test_the_lessons_solvers_refuse_a_penalty():

@@ -20,16 +20,21 @@ NOISE = np.random.default_rng(0).normal(size=len(DATA))
 
 
 def lead(truth):
-    return findings(typical_values(rg.ols("y ~ curve(x)", DATA.assign(y=truth + 0.5 * NOISE))), 1)[0].lead
+    (finding,) = findings(typical_values(rg.ols("y ~ curve(x)", DATA.assign(y=truth + 0.5 * NOISE))), 1)
+    return " ".join([finding.lead, *finding.remarks])
 
 
 @pytest.mark.parametrize(
     ("truth", "pattern", "place"),
     [
-        (20 - (DATA.x - 6) ** 2 / 4, r"y rises from \S+ to \S+, then turns down near x = (\S+) and falls to \S+$", 6),
-        (np.minimum(DATA.x, 4) * 2, r"y rises from \S+ to \S+, then flattens near x = (\S+)\.$", 4),
-        (9 - np.maximum(DATA.x, 7) * 2, r"y stays near \S+, then from about x = (\S+) falls to \S+$", 7),
-        (3 * DATA.x, r"^1 more x goes with (\S+) more y .* Its curve came out nearly straight\.$", 3),
+        (
+            20 - (DATA.x - 6) ** 2 / 4,
+            r"y rises from \S+ to \S+, then turns down when x is about (\S+) and falls to \S+$",
+            6,
+        ),
+        (np.minimum(DATA.x, 4) * 2, r"y rises from \S+ to \S+, then flattens when x is about (\S+)\.$", 4),
+        (9 - np.maximum(DATA.x, 7) * 2, r"y stays near \S+, then falls to \S+ starting when x is about (\S+)\.$", 7),
+        (3 * DATA.x, r"^y is (\S+) higher for each rise of 1 in x .* Its curve came out nearly straight\.$", 3),
     ],
 )
 def test_a_shape_is_named_and_placed(truth, pattern, place):
@@ -65,11 +70,12 @@ def test_how_often_a_turn_is_claimed(shape, least, most):
 def test_a_curves_numbers_are_predictions(model, formula, options):
     fit = model(formula, DATA, **options)
     typical, unit = typical_values(fit), 100 if model is rg.logit else 1
-    contrasts = story_of(typical, "x").contrasts
-    assert {own.move for own in contrasts} >= {"rises", "falls"}
-    for own in contrasts:
-        cases = typical.frame({**own.context, "x": [own.start, own.end]}, 2)
-        before, after = fit.predict(cases, original_units=True).prediction * unit
+    story = story_of(typical, "x")
+    assert {own.move for own in story.contrasts} >= {"rises", "falls"}
+    for own in story.contrasts:
+        cases = DATA if story.is_averaged else typical.frame(own.context, 1)
+        ends = (fit.predict(cases.assign(x=end), original_units=True) for end in (own.start, own.end))
+        before, after = (end.prediction.mean() * unit for end in ends)
         assert (own.before, own.after, own.change) == pytest.approx((before, after, after - before))
 
 
@@ -81,7 +87,7 @@ def test_shrunk_levels_are_told_against_their_average():
     assert (highest.change, lowest.change) == pytest.approx((heights - heights.mean()).agg(["max", "min"]).tolist())
     row = effects.loc[f"g[{highest.end}]"]
     assert (row.estimate, row.conf_low) == pytest.approx((highest.change, highest.low))
-    assert sum(own.details.count(SHRINKING) for own in findings(typical, 3)) == 1
+    assert sum(own.remarks.count(SHRINKING) for own in findings(typical, 3)) == 1
 
 
 def test_levels_that_do_not_differ_get_one_sentence_and_one_row():

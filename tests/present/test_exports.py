@@ -61,8 +61,9 @@ def test_html_says_everything_and_keeps_text_as_text(report):
 
 def test_word_has_sentences_and_native_tables(report, fit):
     document = docx.Document(io.BytesIO(word_bytes(report)))
-    assert any("goes with" in paragraph.text and NUMBER in paragraph.text for paragraph in document.paragraphs)
-    cells = {row.cells[0].text: row.cells[1].text for row in document.tables[0].rows}
+    assert any("for each rise of" in paragraph.text and NUMBER in paragraph.text for paragraph in document.paragraphs)
+    coefficients = next(table for table in document.tables if table.cell(0, 0).text == "Term")
+    cells = {row.cells[0].text: row.cells[1].text for row in coefficients.rows}
     assert float(cells[NUMBER].replace("−", "-")) == pytest.approx(fit.coefficients.estimate[NUMBER], rel=1e-3)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import regression as rg
 from regression.analysis.plans.plan import Settings
+from regression.design.names import Name
 from regression.models.fitting import fit_model
 from regression.present.exports.saved import from_json, to_json
 from tests.app.driver import plan, start, text, upload
@@ -52,7 +53,15 @@ def test_version_2_opens_whole():
     saved = from_json(LATEST)
     assert json.loads(to_json(saved)) == json.loads(LATEST)
     assert saved.plan.settings == Settings(
-        0.3, False, "day", ("staff",), ("price",), (("price", 4.5), ("shop", "North"))
+        0.3,
+        False,
+        "day",
+        ("staff",),
+        ("price",),
+        (("price", 4.5), ("shop", "North")),
+        (),
+        (Name("price", "shelf price", "€"),),
+        "price",
     )
     assert [(pin.name, pin.preparation.excluded_rows) for pin in saved.plan.pins] == [
         ("Model 2", ()),

@@ -13,6 +13,7 @@ from regression.numerics.arrays import Array
 from regression.reading.hints import is_copy, is_identifier
 
 COSTLY_BLANKS = "costly_blanks"  # The code of a warning about rows that filling would keep.
+COSTLY_GAPS = "costly_gaps"  # The same where it would not.
 MANY_ROWS = 0.1  # As a share of the rows that would otherwise be used.
 UNLIKE = 0.3  # In standard deviations of the response.
 BEYOND_CHANCE = 3  # In standard errors.
@@ -66,7 +67,7 @@ def blank_cautions(design: Design) -> list[Note]:
     lacking = {name: design.left_out[name] for name in design.spec.predictors if name in design.left_out}
     notes = []
     for column, rows in lacking.items():
-        code = "costly_gaps" if column in required else COSTLY_BLANKS
+        code = COSTLY_GAPS if column in required else COSTLY_BLANKS
         notes += _if_costly(design, (column,), rows[reasons[rows] == 1], code)
     fillable = tuple(name for name in lacking if name not in required)
     if notes or len(fillable) < 2:

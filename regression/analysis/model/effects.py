@@ -1,6 +1,5 @@
 """Average marginal effects for any model: analytic slopes, differences from the baseline, delta-method errors."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 from regression.design.slopes import slope_matrix
 from regression.models.fit import Fit, require_regression
 from regression.numerics.arrays import Array
+from regression.numerics.matrix import ModelMatrix
 
 
 def marginal_effects(fit: Fit) -> pd.DataFrame:
@@ -17,21 +17,16 @@ def marginal_effects(fit: Fit) -> pd.DataFrame:
     Shrunk levels are measured from their average.
     """
     require_regression(fit)
-    return effects_of(fit, {})
-
-
-def effects_of(fit: Fit, only: Mapping[str, Sequence[int]]) -> pd.DataFrame:
-    """`only` limits some categories to some of their levels."""
     design, effects = fit.design, {}
     slopes = None if fit.family.is_linear else fit.family.slopes(fit.linear(design.matrix))
     for name in design.spec.inputs:
         if name in design.numbers:
-            effects[name] = _average_slope(fit, name, slopes)
+            effects[name] = average_slope(fit, design.matrix, name, slopes)
         if name in design.levels:
             levels = design.levels[name]
             baseline = None if name in design.shrunk else levels.baseline
             start = _average_at_level(fit, name, baseline)
-            for level in only.get(name, range(len(levels.names))):
+            for level in range(len(levels.names)):
                 if level != baseline:
                     effects[f"{name}[{levels.names[level]}]"] = _average_at_level(fit, name, level) - start
     table = np.array(list(effects.values())).reshape(len(effects), design.matrix.p + 1)
@@ -39,16 +34,17 @@ def effects_of(fit: Fit, only: Mapping[str, Sequence[int]]) -> pd.DataFrame:
     return fit.infer(table[:, 0], table[:, 1:], list(effects))
 
 
-def _average_slope(fit: Fit, column: str, link_slopes: tuple[Array, Array] | None) -> Array:
-    """The effect followed by its gradient, as (1 + p,)."""
-    design = fit.design
-    derivative = slope_matrix(design, design.matrix, column)
+def average_slope(fit: Fit, matrix: ModelMatrix, column: str, link_slopes: tuple[Array, Array] | None = None) -> Array:
+    """Over the matrix's rows: the effect followed by its gradient, as (1 + p,). `link_slopes` saves a pass."""
+    derivative = slope_matrix(fit.design, matrix, column)
     with np.errstate(divide="ignore", invalid="ignore"):
-        direct = derivative.transposed_times(np.ones(design.n) if link_slopes is None else link_slopes[0])
-        gradient = direct
-        if link_slopes is not None:
-            gradient = direct + design.matrix.transposed_times(link_slopes[1] * fit.linear_change(derivative))
-        return np.asarray(np.append(fit.linear_change(direct), gradient) / design.n)
+        if fit.family.is_linear:
+            direct = gradient = derivative.transposed_times(np.ones(matrix.n))
+        else:
+            first, second = link_slopes or fit.family.slopes(fit.linear(matrix))
+            direct = derivative.transposed_times(first)
+            gradient = direct + matrix.transposed_times(second * fit.linear_change(derivative))
+        return np.asarray(np.append(fit.linear_change(direct), gradient) / matrix.n)
 
 
 def _average_at_level(fit: Fit, column: str, level: int | None) -> Array:

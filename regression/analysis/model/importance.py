@@ -3,9 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from regression.analysis.model.typical import thin_levels
+from regression.design.coding import CodedTerm
 from regression.design.slopes import slope_matrix
 from regression.design.spec import keys_of
 from regression.models.fit import Fit
+
+MOST_LEVELS_WEIGHED = 30
 
 
 def importance(fit: Fit) -> pd.DataFrame:
@@ -20,16 +24,40 @@ def importance(fit: Fit) -> pd.DataFrame:
 
 
 def by_evidence(fit: Fit) -> list[str]:
-    """The predictors, clearest first: an order close to that of `importance`, with no refitting."""
+    """The one that the user cares about, then the clearest: an order close to `importance`'s, with no refitting."""
     if len(fit.spec.inputs) < 2:
         return list(fit.spec.inputs)
     with np.errstate(invalid="ignore"):
         squares = np.nan_to_num(fit.every_coefficient.statistic.to_numpy() ** 2)
     evidence = dict.fromkeys(fit.spec.inputs, 0.0)
     for term in fit.design.terms:
+        own = (
+            _among_common_levels(fit, term)
+            if _has_thin_levels(fit, term)
+            else squares[term.columns].sum() - fit.df_of(term)
+        )
         for name in evidence.keys() & keys_of(term.factors):
-            evidence[name] += squares[term.columns].sum() - fit.df_of(term)
-    return sorted(evidence, key=lambda name: -evidence[name])
+            evidence[name] += own
+    return sorted(evidence, key=lambda name: (name != fit.spec.focus, -evidence[name]))
+
+
+def _has_thin_levels(fit: Fit, term: CodedTerm) -> bool:
+    is_dummies = len(term.factors) == 1 and bool(term.chosen) and not term.is_penalised
+    return is_dummies and bool(thin_levels(fit.design.levels[term.factors[0].key]))
+
+
+def _among_common_levels(fit: Fit, term: CodedTerm) -> float:
+    """Each against the commonest. Against a baseline of one odd row, every level would seem to matter."""
+    key = term.factors[0].key
+    levels, columns = fit.design.levels[key], dict(zip(term.chosen[key], term.columns, strict=True))
+    thin, ranked = thin_levels(levels), np.argsort(-levels.counts, kind="stable")[:MOST_LEVELS_WEIGHED]
+    common = [level for level in ranked.tolist() if levels.names[level] not in thin]
+    rows = np.zeros((len(common), fit.design.matrix.p))
+    for place, level in enumerate(common):
+        if level in columns:
+            rows[place, columns[level]] = 1
+    differences = rows[1:] - rows[0]
+    return float((fit.infer(fit.linear_change(differences), differences).statistic ** 2 - 1).sum())
 
 
 def _fit_lost(fit: Fit, column: str) -> float:

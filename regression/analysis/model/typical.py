@@ -10,7 +10,7 @@ import pandas as pd
 from regression.design.cases import encode_cases
 from regression.design.choices import values_behind
 from regression.design.coding import CodedTerm
-from regression.design.columns import BLANK_LEVEL, dates_of
+from regression.design.columns import BLANK_LEVEL, Levels, dates_of
 from regression.design.design import Design
 from regression.design.spec import keys_of
 from regression.models.fit import Fit
@@ -24,6 +24,7 @@ NEGLIGIBLE_DF = 0.1  # A penalty that leaves a term less than this has taken it 
 LEAST_BEND_DF = 0.5  # With less, a curve is too near its straight line for the data to tell them apart.
 YEAR = 365.0  # The step for dates that span more than two.
 MOST_DAYS_WITH_TIMES = 10  # Across more, a typical date is a whole day.
+THIN_ROWS, DWARFED = 20, 10  # A thin level has fewer rows than the first, and another has the second times as many.
 
 Value = float | str  # A number, a date in days, or a level's name.
 Case = Mapping[str, Value]
@@ -123,6 +124,12 @@ def linear_at(fit: Fit, frame: pd.DataFrame) -> Array:
     cases, values = encode_cases(fit.design, frame), np.full(len(frame), np.nan)
     values[cases.rows] = np.where(fit.determines(cases.matrix), fit.linear(cases.matrix), np.nan)
     return values
+
+
+def thin_levels(levels: Levels) -> dict[str, int]:
+    """The rows of each level that has too few to lead a finding."""
+    is_thin = (levels.counts < THIN_ROWS) & (levels.counts * DWARFED <= levels.counts.max())
+    return {levels.names[i]: int(levels.counts[i]) for i in np.flatnonzero(is_thin)}
 
 
 def is_shrunk_away(fit: Fit, terms: Sequence[CodedTerm]) -> bool:

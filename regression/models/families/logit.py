@@ -57,7 +57,6 @@ class Logit(LikelihoodFamily[LogitFit]):
     wording = Wording(
         label="An S-curve (logistic)",
         switch="Model the chance instead (logistic)",
-        mean="the chance that {response} is {event}",
         fitted="Fitted chance",
         fitted_axis="Predicted chance",
         linear="log odds({response} is {event})",

@@ -171,7 +171,6 @@ class Ols(Family):
     wording = Wording(
         label="A straight line (least squares)",
         switch="Model the amount instead (least squares)",
-        mean="{response}",
         fitted="Fitted {response}",
         fitted_axis="Fitted {response}",
         linear="{response}",

@@ -5,17 +5,31 @@ from regression.analysis.compare.related import REASON
 from regression.analysis.plans.pins import Contender, Lineup
 from regression.analysis.search.leakage import TimeChoice
 from regression.messages import Note
+from regression.present import names
 from regression.present.blocks import Alert, Block, Picture, Text
 from regression.present.compare import findings, plots, tables
 from regression.present.compare.own_rows import own_rows_table
 from regression.present.provenance import row_choices
+
+_OPTIONS = {
+    "level": "Confidence level {}.",
+    "errors": "Errors: {}.",
+    "weights": "Weighted by {}.",
+    "cluster": "Errors allow for groups of {}.",
+    "time": "Rows are in the order of {}.",
+    "event": "The event is {}.",
+    "firth": "Firth's fit.",
+    "blanks": "Blanks are filled.",
+    "ceiling": "No prediction is above {:,.10g}.",
+}
 
 
 def verdict(result: Contest, usual_time: TimeChoice) -> list[Block]:
     blocks: list[Block] = [Text(findings.headline(result), "equation"), Text(findings.evidence(result))]
     blocks += [Text(str(note)) for note in result.notes if note.code == REASON]
     if usual_time and not result.split.time:
-        text = f"Random folds let KNN copy from rows close in {usual_time}. That says little about the future."
+        time = names.label(result.fit, usual_time)
+        text = f"Random folds let KNN copy from rows close in {time}. That says little about the future."
         blocks.append(Alert(Note(text, warning=True)))
     if not result.standardize:
         text = "KNN took the numbers in their own units, so a predictor in large units decides which rows are near."
@@ -34,14 +48,14 @@ def no_contest(reason: object) -> Alert:
 
 def contender(own: Contender) -> list[Block]:
     """A model's name and formula, and which rows it uses."""
-    options = "".join(f", {key} = {value}" for key, value in own.spec.options.items())
+    options = [_OPTIONS[key].format(value) for key, value in own.spec.options.items() if key in _OPTIONS]
     name = f"{own.name} (current)" if own.pin and own.is_current else own.name
     rows = row_choices(own.preparation) or ["No filter or exclusion."]
     used = [f"Uses {own.fit.design.n:,} rows."] if own.fit else []
     merges = [f"Merged {merge}." for merge in own.preparation.merges]
     reading = ["It keeps the way the file was read when it was pinned."] if own.is_read_otherwise else []
-    about = " ".join([*used, *rows, *merges, *reading, own.trouble]).strip()
-    return [Text(f"{name}: {own.spec.formula}{options}"), Text(about, "caption")]
+    about = " ".join([*options, *used, *rows, *merges, *reading, own.trouble]).strip()
+    return [Text(f"{name}: {own.spec.formula}"), Text(about, "caption")]
 
 
 def lineup_tables(lineup: Lineup) -> list[Block]:

@@ -4,7 +4,8 @@ from regression.analysis.compare.contest import METHODS, Contest
 from regression.analysis.compare.folds import Split
 from regression.analysis.compare.related import REASON
 from regression.analysis.compare.scores import LEVEL, Gap
-from regression.present import words
+from regression.design.names import Names
+from regression.present import names, words
 from regression.present.tables import Format, ResultTable
 
 METHOD_NAMES = dict(zip(METHODS, ("Regression", "KNN", "Guess the mean"), strict=True))
@@ -38,7 +39,7 @@ def headline(result: Contest) -> str:
 
 def evidence(result: Contest) -> str:
     """The size of the difference, its uncertainty, and what to do."""
-    ours, knn, mean = (words.number(error, 4) for error in result.scores.iloc[:, 0])
+    ours, knn, mean = (words.outcome_difference(result.fit.design, error, 4) for error in result.scores.iloc[:, 0])
     against = result.gap("knn", "regression")
     size = (
         f"On {'later' if result.split.time else 'held-out'} rows, KNN's error ({result.score.name}) is "
@@ -74,10 +75,11 @@ def ratio_text(ratio: float) -> str:
     return f"{words.percent(min(abs(ratio - 1), MOST_SHARE))} {'lower' if ratio < 1 else 'higher'}"
 
 
-def split_text(split: Split) -> str:
+def split_text(split: Split, called: Names) -> str:
     if split.time:
-        return f"The later {len(split.tested):,} rows by {split.time} were each predicted from earlier rows only."
-    whole = f", keeping each {split.cluster} whole" if split.cluster else ""
+        time = names.label(called, split.time)
+        return f"The later {len(split.tested):,} rows by {time} were each predicted from earlier rows only."
+    whole = f", keeping each {names.label(called, split.cluster)} whole" if split.cluster else ""
     return (
         f"Each of {len(split.places):,} rows was predicted from the others, in {len(split.folds)} random folds{whole}."
     )
@@ -85,8 +87,9 @@ def split_text(split: Split) -> str:
 
 def scores_table(result: Contest) -> ResultTable:
     table = result.scores.rename(index=METHOD_NAMES, columns=_SCORE_NAMES).reset_index(names="Method")
+    folds = split_text(result.split, result.fit.spec.names)
     caption = (
-        f"{split_text(result.split)} The best K is {result.best_k}. KNN is scored in each fold at the K that did best "
+        f"{folds} The best K is {result.best_k}. KNN is scored in each fold at the K that did best "
         "in the others, so that picking K does not flatter it."
     )
     notes = (str(note) for note in result.notes if note.code != REASON)
@@ -95,7 +98,7 @@ def scores_table(result: Contest) -> ResultTable:
 
 def curve_table(result: Contest) -> ResultTable:
     table = result.curve.rename(columns=_SCORE_NAMES).reset_index(names="K")
-    return ResultTable("KNN at each K", table, _score_formats(), split_text(result.split))
+    return ResultTable("KNN at each K", table, _score_formats(), split_text(result.split, result.fit.spec.names))
 
 
 def _score_formats() -> dict[str, Format]:

@@ -25,7 +25,8 @@ def side_by_side_table(comparison: Comparison) -> ResultTable:
     measures = comparison.statistics.loc[keys].rename(index=names)
     formats: dict[str, Format] = {"Rows": words.count, "AIC": _one_place, "BIC": _one_place}
     caption = "Lower is better for held-out error, AIC and BIC."
-    caption = " ".join([caption, split_text(comparison.split), *map(str, comparison.notes)])
+    called = max((fit.spec.names for fit in comparison.fits.values()), key=len)  # Only the current model has them.
+    caption = " ".join([caption, split_text(comparison.split, called), *map(str, comparison.notes)])
     return estimates_table("Models compared", comparison.fits, measures, formats, caption)
 
 

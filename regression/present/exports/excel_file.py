@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
-from regression.present.blocks import Alert, Bullets, Report, Text
+from regression.present.blocks import Alert, Bullets, Report, SmallTable, Text
 from regression.present.tables import ResultTable
 
 MOST_SHEET_ROWS = 1_048_575  # Under the header.
@@ -16,10 +16,12 @@ MOST_SHEET_ROWS = 1_048_575  # Under the header.
 
 def excel_bytes(report: Report, per_row: pd.DataFrame) -> bytes:
     blocks = [block for section in report.sections.values() for block in section]
-    tables = [block for block in blocks if isinstance(block, ResultTable)]
+    tables = [block for block in blocks if isinstance(block, ResultTable) and not isinstance(block, SmallTable)]
     lines = [report.subtitle]
     for block in blocks:
         lines += [block.text] if isinstance(block, Text | Alert) else block.items if isinstance(block, Bullets) else []
+        if isinstance(block, SmallTable):
+            lines += [" | ".join(block.values.columns), *(" | ".join(row) for row in block.text_rows()), block.caption]
     lines += [f"{table.title}: {table.caption}" for table in tables if table.caption]
     if len(per_row) > MOST_SHEET_ROWS:
         advice = f"The {len(per_row):,} rows are more than a sheet holds. Use the per-row CSV from the Report page."

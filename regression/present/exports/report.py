@@ -8,24 +8,27 @@ import pandas as pd
 from regression.analysis.diagnostics.diagnosis import Checks, by_urgency
 from regression.analysis.model.grouping import default_grouping
 from regression.analysis.model.importance import by_evidence
-from regression.analysis.model.typical import typical_values
+from regression.analysis.model.typical import Typical, typical_values
 from regression.messages import listing
 from regression.models.fit import Fit
-from regression.present import provenance
-from regression.present.blocks import Block, Bullets, Picture, Report, Text
+from regression.present import names, provenance
+from regression.present.blocks import Block, Bullets, Picture, Report, Text, alerts
 from regression.present.diagnostics import answer as diagnostics
 from regression.present.diagnostics.findings import checklist_table
 from regression.present.diagnostics.plots import check_figure
 from regression.present.model import answer as model
 from regression.present.model import tables
-from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, findings
+from regression.present.model.effects import effects_table
+from regression.present.model.findings import NO_CAUSES, findings
 from regression.present.model.plots import residual_plot
+from regression.present.model.trust import trust_line
 from regression.present.predict.predictions import side_by_side
 from regression.reading.preparation import Preparation
 from regression.reading.table import Table
 
+MOST_TOLD = 10  # Predictors. The table of effects has them all.
 MOST_PLOTS, MOST_FURTHER_CURVES = 3, 9
-_TABLES = (tables.coefficient_table, tables.statistics_table, tables.term_table, tables.effects_table)
+_TABLES = (tables.coefficient_table, tables.statistics_table, tables.term_table)
 
 
 def build_report(
@@ -38,11 +41,16 @@ def build_report(
     other_models: Sequence[Block],
     search: Sequence[Block] = (),
 ) -> Report:
-    spec = fit.spec
+    spec, typical = fit.spec, typical_values(fit)
     sections: dict[str, list[Block]] = {
-        "What the model says": _findings(fit, checks, table, preparation),
+        "What the model says": _findings(fit, typical, checks, table, preparation),
         "How the model was found": [*search],
-        "The numbers": [make(fit) for make in _TABLES],
+        "The numbers": [
+            Text(f"The model: {spec.formula}", "formula"),
+            *model.long_equation(fit),
+            *(make(fit) for make in _TABLES),
+            effects_table(typical),
+        ],
         "Can it be trusted?": _checks(fit, checks),
         "Would a flexible method (KNN) predict better?": [*contest],
         "Other models": [*other_models],
@@ -50,11 +58,14 @@ def build_report(
         "How the data was prepared": [
             Bullets(tuple(provenance.reading_choices(file_name, table, preparation))),
             tables.rows_table(fit, table.rows_read),
-            Bullets(tuple(note.text for note in fit.notes if not note.warning and note.code != "searched")),
+            Bullets(
+                tuple(note.text for note in fit.notes if not note.warning and note.code not in ("searched", "filled"))
+            ),
         ],
     }
-    title = f"How {spec.response.column} goes with {listing(spec.predictors, 3)}"
-    subtitle = f"{file_name} · {spec.formula} · {date.today().isoformat()}"
+    subjects = [names.label(fit, key) for key in ([spec.focus] if spec.focus else by_evidence(fit))]
+    title = f"{names.heading(fit, spec.response.column)}, and how it goes with {listing(subjects, 3)}"
+    subtitle = f"{file_name} · {date.today().isoformat()}"
     return Report(title, subtitle, {heading: blocks for heading, blocks in sections.items() if blocks})
 
 
@@ -65,17 +76,21 @@ def per_row_results(fit: Fit, columns: Sequence[str]) -> pd.DataFrame:
     return rows.reset_index(names="Row in the file", allow_duplicates=True)
 
 
-def _findings(fit: Fit, checks: Checks, table: Table, preparation: Preparation) -> list[Block]:
-    typical, spec = typical_values(fit), fit.spec
+def _findings(fit: Fit, typical: Typical, checks: Checks, table: Table, preparation: Preparation) -> list[Block]:
+    spec, told, notes = fit.spec, findings(typical, MOST_TOLD), model.notes_on(fit)
     ranked = by_evidence(typical.fit)
     plotted = ranked[:MOST_PLOTS] + [name for name in ranked[MOST_PLOTS:] if typical.bends(name)][:MOST_FURTHER_CURVES]
     return [
         *map(Text, provenance.row_choices(preparation)),
         *model.data_warnings(table, preparation, spec.columns, spec.predictors),
-        *model.opening(fit),
-        *diagnostics.problems(fit, checks),
-        *model.sentences(findings(typical, MOST_FINDINGS)),
-        model.summary(fit, table.rows_read),
+        *alerts(notes.grave),
+        *model.headline(told),
+        *model.short_equation(fit),
+        *(model.support(typical, told[0], is_brief=False) if told else []),
+        *model.summary(fit, table.rows_read),
+        *(diagnostics.problems(fit, checks) or [trust_line(checks)]),
+        *model.sentences(told[1:]),
+        *(Text(note.text, "caption") for note in notes.lesser),
         Text(NO_CAUSES, "caption"),
         *(model.picture(typical, along, default_grouping(typical, along)) for along in plotted),
     ]

@@ -11,7 +11,7 @@ from docx.shared import Inches, Pt
 from regression.present.blocks import MOST_DOCUMENT_ROWS, Alert, Bullets, Report, Text
 from regression.present.tables import ResultTable
 
-_STYLES = {"equation": "Intense Quote", "warning": "Quote", "caption": "Caption"}
+_STYLES = {"headline": "Intense Quote", "equation": "Intense Quote", "warning": "Quote", "caption": "Caption"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 TEXT_WIDTH = Inches(6.9)
 
@@ -38,7 +38,8 @@ def word_bytes(report: Report) -> bytes:
 
 
 def _add_table(document: WordDocument, result: ResultTable) -> None:
-    document.add_heading(_legal(result.title), 2)
+    if result.title:
+        document.add_heading(_legal(result.title), 2)
     rows = [list(map(str, result.values)), *result.text_rows(MOST_DOCUMENT_ROWS)]
     table = document.add_table(0, len(rows[0]), "Light List Accent 1")
     lengths = [min(max(9, *map(len, cells)), 50) + 3 for cells in zip(*rows, strict=True)]

@@ -1,16 +1,13 @@
 """The standard tables of a fit."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from regression.analysis.model.classification import Confusion
-from regression.analysis.model.effects import effects_of
 from regression.analysis.model.term_tests import anova, residual_sum_of_squares
-from regression.analysis.model.typical import is_shrunk_away
-from regression.messages import listing, row_listing
+from regression.messages import row_listing
 from regression.models.family import Line
 from regression.models.fit import Fit
 from regression.models.inference import as_ratios
@@ -118,23 +115,6 @@ def _with_baselines(fit: Fit, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[t
 
 def _instead(text: str, _: object) -> str:
     return text
-
-
-def effects_table(fit: Fit) -> ResultTable:
-    caption = f"The change in {fit.wording.mean} for one unit more, or against the baseline, averaged over the rows."
-    extremes: dict[str, Sequence[int]] = {}
-    for term in filter(has_many_levels, fit.design.terms):
-        ranked = np.argsort(fit.every_coefficient.estimate.to_numpy()[term.columns]).tolist()
-        extremes[term.factors[0].key] = ranked[-1], ranked[0]
-    if fit.design.shrunk:
-        caption += " Shrunk levels are compared with their average."
-    if extremes:
-        caption += f" Only the highest and lowest of {listing(extremes)} are shown."
-    alike = [key for key in fit.design.shrunk if is_shrunk_away(fit, [t for t in fit.design.terms if key in t.chosen])]
-    if alike:
-        caption += f" The levels of {listing(sorted(alike))} do not differ."
-    table = _inference_columns(fit, effects_of(fit, extremes | dict.fromkeys(alike, ())), "Predictor", "Effect")
-    return ResultTable("Average effects", table, {"p-value": words.p_value}, caption)
 
 
 def statistics_table(fit: Fit) -> ResultTable:

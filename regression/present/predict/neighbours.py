@@ -17,7 +17,8 @@ def prediction_text(design: Design, k: int, neighbours: pd.DataFrame) -> str:
     source = f"the {counted(k, 'row')} most like this case"
     if family_named(design.spec.model).predicts_chances:
         return f"KNN puts the {name} at {words.percent(value)}: its share among {source}.{ties}"
-    return f"KNN predicts {words.number(value, 4)} for {name}: the average of {source}.{ties}"
+    amount = words.outcome_amount(design, value, 4)
+    return f"KNN predicts {amount} for {name}: the average of {source}.{ties}"
 
 
 def neighbours_table(design: Design, neighbours: pd.DataFrame) -> ResultTable:

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from math import isnan
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from regression.analysis.model.curves import Curves
 from regression.analysis.model.typical import Typical
+from regression.design.columns import level_name
+from regression.design.design import Design
 from regression.messages import Note, counted, listing
 from regression.models.fit import Fit
-from regression.present import style, words
+from regression.present import names, style, words
 from regression.present.diagnostics.tables import cell_text
 from regression.present.model.axes import along_values
 from regression.present.model.fit_plot import fit_plot
@@ -21,16 +24,17 @@ ON_EACH_ROW = ("percent_scale",)  # Codes of the warnings that a prediction can 
 
 def prediction_text(fit: Fit, predicted: pd.Series) -> tuple[str, list[str]]:
     """A headline and its explanations, for one row of predict(original_units=True)."""
-    name, level = fit.spec.response.column, words.level_text(fit.spec.level)
+    name, level = names.label(fit, fit.spec.response.column), words.level_text(fit.spec.level)
     is_chance, response = fit.family.predicts_chances, fit.spec.response
     digits = max(3, words.digits_for(predicted.prediction, (predicted.conf_high - predicted.conf_low) / 2))
 
     def shown(column: str) -> str:
-        return words.percent(predicted[column]) if is_chance else words.number(predicted[column], digits)
+        value = predicted[column]
+        return words.percent(value) if is_chance else words.outcome_amount(fit.design, value, digits)
 
     headline, lines = f"Predicted {words.outcome_name(fit.design)}: {shown('prediction')}", []
     if response.is_transformed:
-        lines.append(f"This is a median: half of such cases should be above it. The model is of {response.text()}.")
+        lines.append("This is a median: half of such cases should be above it.")
     if isnan(predicted.conf_low):
         return headline, lines
     if "pred_low" in predicted:
@@ -61,9 +65,9 @@ def case_plot(typical: Typical, curves: Curves, predicted: pd.Series) -> go.Figu
     return figure
 
 
-def derived_text(row: pd.DataFrame, derived: Sequence[Derived]) -> str:
+def derived_text(fit: Fit, row: pd.DataFrame, derived: Sequence[Derived]) -> str:
     """What follows from the typed values."""
-    told = [f"{made} is {cell_text(row[str(made)].tolist()[0])}" for made in derived]
+    told = [f"{words.is_text(fit.design, str(made))} {cell_text(row[str(made)].tolist()[0])}" for made in derived]
     return f"Worked out from these: {listing(told, len(told))}." if told else ""
 
 
@@ -77,16 +81,24 @@ def scored_rows(
         about = predicted.index.isin(list(warning.rows))
         predicted.loc[about, "note"] = (predicted.note[about] + f" {warning}").str.strip()
     missing, noted = predicted.prediction.isna(), predicted.note != ""
-    level, name = words.level_text(fit.spec.level), words.outcome_name(fit.design)
+    level, name = words.level_text(fit.spec.level), fit.spec.response.column
+    if fit.design.event is not None:
+        name = f"chance that {name} is {fit.design.event}"
     what = f"median {name}" if fit.spec.response.is_transformed else name
     titles = {"prediction": f"Predicted {what}", "note": "Note"}
     for prefix, kind in (("conf", "confidence"), ("pred", "prediction")):
         titles |= {f"{prefix}_{side}": f"{level} {kind} {side}" for side in ("low", "high")}
     if cutoff is not None:
-        classes = (predicted.prediction >= cutoff).map({True: fit.design.event, False: f"not {fit.design.event}"})
+        classes = (predicted.prediction >= cutoff).map({True: fit.design.event, False: _other_outcome(fit.design)})
         predicted.insert(1, f"Class at cut-off {cutoff:g}", classes.mask(missing))
     summary = _summary(len(cases), int(missing.sum()), int((noted & ~missing).sum()))
     return side_by_side(original, predicted.rename(columns=titles)), summary
+
+
+def _other_outcome(design: Design) -> str:
+    """Its own name, unless several values count as the event's absence."""
+    outcomes = design.frame(np.flatnonzero(design.y == 0), [design.spec.response.column]).iloc[:, 0].unique().tolist()
+    return level_name(outcomes[0]) if len(outcomes) == 1 else f"other than {design.event}"
 
 
 def _summary(rows: int, unscored: int, flagged: int) -> str:

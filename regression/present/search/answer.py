@@ -8,8 +8,8 @@ from regression.analysis.search.again import is_as_built
 from regression.design.edit import term_words
 from regression.design.spec import ModelSpec
 from regression.messages import counted
-from regression.models.fit import AFTER_A_SEARCH, Fit
-from regression.present import words
+from regression.models.fit import Fit
+from regression.present import names, words
 from regression.present.blocks import Block, Text, alerts
 from regression.present.tables import ResultTable
 
@@ -19,14 +19,15 @@ OUTDATED = "The data have changed since this model was built. Build it again to 
 
 def fair_error_text(fit: Fit, fair: FairError) -> Text:
     split, score = fair.split, fit.family.score
-    rows = f"later rows (by {split.time})" if split.time else f"groups of {split.cluster}" if split.cluster else "rows"
-    error, plain = words.number(fair.error), words.number(fair.plain_error)
+    rows = f"groups of {names.label(fit, split.cluster)}" if split.cluster else "rows"
+    if split.time:
+        rows = f"later rows (by {names.label(fit, split.time)})"
+    error, plain = (words.outcome_difference(fit.design, own, 3) for own in (fair.error, fair.plain_error))
     if fit.family.predicts_chances:
-        result = f"its {score.name} is {error}, against {plain} for the overall share (lower is better)"
+        result = f"the model's error ({score.name}) is {error}, against {plain} for guessing the overall share"
     else:
-        result = f"it typically misses by {error} ({score.name}), against {plain} for the plain average"
-    origin = "was built by a search" if is_as_built(fit.spec) else "began with a search"
-    return Text(f"This model {origin}. On {rows} that the search never saw, {result}. {AFTER_A_SEARCH}")
+        result = f"the model typically misses by {error}, against {plain} for the plain average"
+    return Text(f"On {rows} that the search never saw, {result}.")
 
 
 def account_blocks(fit: Fit, account: Account) -> list[Block]:

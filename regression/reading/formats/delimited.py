@@ -66,7 +66,7 @@ def read_delimited(content: bytes, preparation: Preparation) -> Grid:
         notes += swallowed_rows(cells, dialect.delimiter)
     choices = {"encoding": encoding, "delimiter": delimiter, "row_names": row_names, **layout.choices}
     headers = untrimmed(names, head, layout.header_row)
-    return Grid(names, headers, cells, layout.notes + notes, choices, short=short, long=long)
+    return Grid(names, headers, cells, layout.notes + notes, choices, short=short, long=long, units=layout.units)
 
 
 def _is_wrapped(lines: list[str], preparation: Preparation, notes: list[ReadingNote]) -> bool:

@@ -62,7 +62,9 @@ def read_workbook(content: bytes, preparation: Preparation) -> Grid:
     choices = {"sheet": sheet.name, **layout.choices}
     headers = untrimmed(layout.names, head, layout.header_row)
     cells = Cells(columns, np.arange(first, len(values) + 1))
-    return Grid(layout.names, headers, cells, notes, choices, sheets, stored=stored, first_stored_row=first)
+    return Grid(
+        layout.names, headers, cells, notes, choices, sheets, stored=stored, first_stored_row=first, units=layout.units
+    )
 
 
 def _choose_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from regression.messages import RegressionError, quoted, row_listing
 from regression.reading.cells import PADDING, Row
 from regression.reading.layout.head import Head
-from regression.reading.layout.headings import is_detail, names_years
+from regression.reading.layout.headings import is_detail, is_unit, names_years
 from regression.reading.preparation import Preparation
 from regression.reading.table import ReadingNote, offer
 
@@ -21,6 +21,7 @@ class Layout:
     header_row: int  # 0 if there is none
     first_data_row: int
     notes: list[ReadingNote]
+    units: dict[str, str]  # By name, from a row of units under the header.
 
     @property
     def choices(self) -> dict[str, int]:
@@ -41,7 +42,7 @@ def find_layout(rows: list[Row], preparation: Preparation) -> Layout:
     notes = _title_notes(head, header_row, first) + _second_header_notes(rows, header_row, first)
     if preparation.header_row is None:
         notes += _guess_notes(head, names, header_row, first)
-    return Layout(names, header_row, first, notes)
+    return Layout(names, header_row, first, notes, _units(rows, names, header_row, first))
 
 
 def _names(rows: list[Row], header_row: int) -> list[str]:
@@ -55,6 +56,13 @@ def _names(rows: list[Row], header_row: int) -> list[str]:
         group = above or group  # a merged cell holds its text in its first column
         joined.append(f"{group} {name}".strip() if name and names.count(name) > 1 else name or above)
     return joined
+
+
+def _units(rows: list[Row], names: list[str], header_row: int, first: int) -> dict[str, str]:
+    """A name that is repeated gets none, and a dash means that there is none."""
+    cells = ((name, cell) for row in rows[header_row : first - 1] for name, cell in zip(names, row, strict=False))
+    units = {name: cell.strip("()[]{}").removeprefix("in ") for name, cell in cells if cell and is_unit(cell)}
+    return {name: unit for name, unit in units.items() if unit.strip("-–—_./ ") and names.count(name) == 1}
 
 
 def _title_notes(head: Head, header_row: int, first: int) -> list[ReadingNote]:

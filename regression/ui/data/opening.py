@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from regression.analysis.plans.carrying import carried, reading_for, value_choices
-from regression.analysis.plans.plan import Plan
+from regression.analysis.plans.plan import Plan, Settings
 from regression.messages import Note, RegressionError, counted
 from regression.present.exports.saved import from_json
 from regression.reading.preparation import Preparation
@@ -70,7 +70,8 @@ def _start_on(source: Source, link: Mapping[str, str], keeps_saved: bool = True)
     elif sheet and data.parsed.sheets:
         state.tell(f"The link is for a sheet “{sheet}”, which this workbook lacks. This is {data.title}.", "warning")
     saved = state.work().saved if keeps_saved else None
-    start = Work(source, Plan(data.preparation), saved=saved, link=tuple(link.items()))
+    settings = Settings(focus=SAMPLES[source.sample].focus if source.sample else None)
+    start = Work(source, Plan(data.preparation, settings=settings), saved=saved, link=tuple(link.items()))
     state.commit(editing.with_link(start, data))
 
 

@@ -9,7 +9,8 @@ from regression.analysis.model.importance import importance
 from regression.analysis.model.typical import typical_values
 from regression.models.fit import Fit
 from regression.present.model import plots, tables
-from regression.present.model.answer import sentences
+from regression.present.model.answer import long_equation, sentences
+from regression.present.model.effects import effects_table
 from regression.present.model.findings import MOST_FINDINGS, NO_CAUSES, findings
 from regression.present.model.fit_plot import surface_plot
 from regression.present.names import heading
@@ -17,6 +18,8 @@ from regression.present.words import case_text
 from regression.ui import blocks, bound, editing, state, text, widgets
 from regression.ui.cache import Analysis
 from regression.ui.search import building, suggestions
+
+MOST_TOLD_IN_VIEW = 6  # Predictors. With more, the table of effects comes first.
 
 
 def details(analysis: Analysis) -> None:
@@ -52,6 +55,8 @@ def _set_cutoff(cutoff: float) -> None:
 
 
 def _coefficients(analysis: Analysis) -> None:
+    with st.container():
+        blocks.draw(long_equation(analysis.fit), "equation")
     table = analysis.get(tables.coefficient_table, analysis.fit)
     widgets.table(table)
     for levels in analysis.get(tables.shrunk_levels_tables, analysis.fit):
@@ -65,11 +70,16 @@ def _coefficients(analysis: Analysis) -> None:
 
 
 def _effects(analysis: Analysis) -> None:
-    told = analysis.get(findings, analysis.get(typical_values, analysis.fit), MOST_FINDINGS)
-    blocks.draw(sentences(told), "effects")
-    text.caption(NO_CAUSES)
+    typical = analysis.get(typical_values, analysis.fit)
     with st.spinner("Averaging over the rows…"):
-        widgets.table(analysis.get(tables.effects_table, analysis.fit))
+        told = sentences(analysis.get(findings, typical, MOST_FINDINGS))
+        if len(typical.case) <= MOST_TOLD_IN_VIEW:
+            blocks.draw(told, "effects")
+        widgets.table(analysis.get(effects_table, typical))
+    if len(typical.case) > MOST_TOLD_IN_VIEW:
+        with st.expander("The clearest, in sentences"):
+            blocks.draw(told, "effects")
+    text.caption(NO_CAUSES)
 
 
 def _importance(analysis: Analysis) -> None:

@@ -12,6 +12,7 @@ from regression.analysis.model.typical import Value, typical_values
 from regression.analysis.plans.plan import Plan
 from regression.analysis.predict.inputs import Form, Input, form_for
 from regression.design.columns import dates_of, numbers_of
+from regression.present import names
 from regression.present.model.fit_plot import fit_caption
 from regression.present.predict import predictions
 from regression.ui import bound, editing, state, text, widgets
@@ -31,7 +32,7 @@ def what_if(analysis: Analysis) -> None:
     typed, fit = dict(state.plan().settings.case), form.typical.fit
     _inputs(form, form.values(typed))
     row = form.row(typed)
-    text.caption(predictions.derived_text(row, form.derived))
+    text.caption(predictions.derived_text(fit, row, form.derived))
     predicted = fit.predict(row, original_units=True).iloc[0]
     if pd.isna(predicted.prediction):
         text.alert(f"There is no prediction for this case. {predicted.note}", "error")
@@ -63,13 +64,13 @@ def _inputs(form: Form, values: dict[str, Value]) -> None:
             if place % INPUTS_A_ROW == 0:
                 row = st.columns(INPUTS_A_ROW)
             with row[place % INPUTS_A_ROW]:
-                _input(own, values[own.column])
+                _input(own, names.title(form.typical.fit, own.column), values[own.column])
     if count > MOST_INPUTS:
         text.caption(f"The other {count - MOST_INPUTS:,} predictors are at typical values. Score a file to set them.")
 
 
-def _input(own: Input, value: Value) -> None:
-    label, key, on_edit = text.literal(own.column), f"case {own.column}", partial(_type, own.column)
+def _input(own: Input, title: str, value: Value) -> None:
+    label, key, on_edit = text.literal(title), f"case {own.column}", partial(_type, own.column)
     if own.levels:
         bound.one_of(label, own.levels, key=f"{key} level", value=value, on_edit=on_edit)
     elif own.has_time:

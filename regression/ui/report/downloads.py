@@ -36,7 +36,7 @@ def hand_over() -> None:
         return analysis.get(_report, analysis, pins, options)
 
     text.prose(
-        f"The report on {fit.spec.formula[:200]} has the findings in words, the equation, the tables, the checks, the "
+        "The report has the findings in words, the equation, the tables, the checks, the "
         "contest with KNN, and how the rows were read, filtered and excluded."
     )
     with st.container(horizontal=True):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from importlib.resources import files
 
+from regression.design.names import Name, Names
+
 
 @dataclass(frozen=True)
 class SampleFile:
@@ -11,6 +13,8 @@ class SampleFile:
     formula: str
     credit: str
     errors: str = "classical"
+    names: Names = ()
+    focus: str | None = None  # What the question is about, where that is not the clearest predictor.
 
 
 SAMPLES = {
@@ -26,6 +30,8 @@ SAMPLES = {
         'life_expectancy ~ log(gdp_per_person) + C(continent, baseline="Africa")',
         "Gapminder (gapminder.org), for 2007, from Plotly's sample data, with columns renamed. CC BY 4.0.",
         "HC3",
+        (Name("life_expectancy", "life expectancy", "years"), Name("gdp_per_person", "GDP per person", "$")),
+        "gdp_per_person",
     ),
     "tips": SampleFile(
         "An interaction",
@@ -33,6 +39,7 @@ SAMPLES = {
         'tip ~ total_bill * C(smoker, baseline="No")',
         "One waiter's tips: Bryant and Smith (1995), from Plotly's sample data. MIT licence.",
         "HC3",
+        (Name("tip", "tip", "$"), Name("total_bill", "total bill", "$")),
     ),
     "biopsies": SampleFile(
         "A yes/no outcome",

@@ -17,7 +17,12 @@ def ruled_out(data: Data) -> tuple[str, ...]:
 
 
 def kept_in(data: Data) -> tuple[str, ...]:
-    kept = {*state.plan().settings.kept_in} - {*ruled_out(data)}
+    """With the predictor that the user cares about."""
+    plan = state.plan()
+    cared_about = [
+        f.column for term in (plan.spec.terms if plan.spec else ()) for f in term if f.key == plan.settings.focus
+    ]
+    kept = {*plan.settings.kept_in, *cared_about} - {*ruled_out(data)}
     return tuple(name for name in _choices(data) if name in kept)
 
 

@@ -28,10 +28,13 @@ def data() -> Data:
     return current_data()
 
 
-def analysis(predictors: bool = True) -> Analysis:
-    """The current fit, under the warnings about its data. With `predictors`, it must have one."""
+def analysis(predictors: bool = True, folds: bool = False) -> Analysis:
+    """The current fit, under the warnings about its data. With `predictors`, it must have one.
+
+    With `folds`, the page itself shows the lesser warnings.
+    """
     current, spec = data(), state.plan().spec
-    from regression.present.model.answer import data_warnings
+    from regression.present.model.answer import can_be_folded, data_warnings
     from regression.ui import blocks
     from regression.ui.cache import analyse
 
@@ -40,7 +43,7 @@ def analysis(predictors: bool = True) -> Analysis:
         raise NotReadyError
     with st.container():
         warnings = current.get(data_warnings, current.table, current.preparation, spec.columns, spec.predictors)
-        blocks.draw(warnings, "doubt")
+        blocks.draw([own for own in warnings if not (folds and can_be_folded(own, spec.response.column))], "doubt")
         if predictors and not spec.terms:
             advice = f"Choose what might explain {spec.response.column} in the sidebar, or on the Model page."
             text.alert(f"There is no predictor yet. {advice}", "info")
