@@ -4,7 +4,7 @@ import pytest
 
 import regression as rg
 from regression.analysis.model.curves import MOST_POINTS, curves, rows_to_draw
-from regression.analysis.model.grouping import default_grouping
+from regression.analysis.model.grouping import default_along, default_grouping
 from regression.analysis.model.typical import typical_values
 from regression.present.model.fit_plot import fit_caption, fit_plot
 from tests.data import close, sample
@@ -87,3 +87,16 @@ def test_a_logged_predictor_is_straight_along_a_log_axis_labelled_in_its_own_val
     assert axis.type == "log"
     close(abs(np.corrcoef(np.log(line.x), line.y)[0, 1]), 1)
     assert axis.tickvals[axis.ticktext.index("100")] == 100 + shift
+
+
+def test_logs_on_both_sides_get_two_log_axes():
+    for response, expected in (("log(u)", "log"), ("u", None)):
+        typical = typical_values(rg.ols(f"{response} ~ log(size)", sample().assign(size=np.arange(1, 301))))
+        assert fit_plot(typical, curves(typical, "size", None)).layout.yaxis.type == expected
+
+
+@pytest.mark.parametrize(("levels", "along"), [(3, "x"), (12, "town")])
+def test_the_plot_shows_the_predictor_that_matters_most(levels, along):
+    town = np.arange(300) % levels
+    data = sample().assign(town=[f"T{own}" for own in town], y=lambda d: d.y + 20 * town)
+    assert default_along(typical_values(rg.ols("y ~ x + town", data))) == along

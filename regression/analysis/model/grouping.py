@@ -1,4 +1,4 @@
-"""Which predictor, if any, deserves a line for each of its values, and which values those are."""
+"""Which predictor a plot runs along, which deserves a line for each of its values, and which values those are."""
 
 from collections.abc import Sequence
 
@@ -15,6 +15,13 @@ EVEN_COUNTS = 0.5  # If the rarest level has this share of the commonest's rows,
 CLEAR = 0.05
 # How far lines must lie from their average, in units of the response's spread. An interaction needs less.
 LEAST_GAP, LEAST_GAP_OF_PARTNER = 0.15, 0.03
+
+
+def default_along(typical: Typical) -> str:
+    """The clearest predictor. If that is a category, the clearest number shows more, so long as it is split by it."""
+    ranked = by_evidence(typical.fit)
+    number = next((name for name in ranked if name in typical.spreads), ranked[0])
+    return number if number == ranked[0] or default_grouping(typical, number) == ranked[0] else ranked[0]
 
 
 def default_grouping(typical: Typical, along: str) -> str | None:

@@ -40,9 +40,24 @@ def along_axis(curves: Curves) -> dict[str, Any]:
         return style.labelled_axis(curves.ticks, range=[-0.5, len(curves.ticks) - 0.5], ticklabeloverflow="allow")
     if curves.log_shift is None:
         return {}
-    ticks = _log_ticks(curves.lines.x.min(), curves.lines.x.max(), curves.log_shift)
-    places = [tick + curves.log_shift for tick in ticks]
-    return {"type": "log", "tickvals": places, "ticktext": [words.exact(tick) for tick in ticks]}
+    return _log_axis(curves.lines.x.min(), curves.lines.x.max(), curves.log_shift)
+
+
+def outcome_axis(design: Design, curves: Curves) -> dict[str, Any]:
+    """With logs on both sides the fit is straight, and only two log axes show it so."""
+    if curves.has_shares:
+        return {"tickformat": ".0%", "range": [-0.04, 1.04]}
+    heights = np.append(curves.points.y, curves.lines.prediction)
+    heights = heights[np.isfinite(heights) & (heights > 0)]
+    if curves.log_shift is None or design.spec.response.scale.log_shift != 0 or not len(heights):
+        return {}
+    title = {"text": style.plain(f"{outcome_title(design)}, log scale")}
+    return {**_log_axis(heights.min(), heights.max(), 0.0), "title": title}
+
+
+def _log_axis(low: float, high: float, shift: float) -> dict[str, Any]:
+    ticks = _log_ticks(low, high, shift)
+    return {"type": "log", "tickvals": [tick + shift for tick in ticks], "ticktext": list(map(words.exact, ticks))}
 
 
 def _log_ticks(low: float, high: float, shift: float) -> list[float]:

@@ -12,7 +12,14 @@ from regression.analysis.model.typical import Typical
 from regression.design.design import Design
 from regression.messages import counted
 from regression.present import names, style, words
-from regression.present.model.axes import along_axis, along_title, along_values, axis_values, outcome_title
+from regression.present.model.axes import (
+    along_axis,
+    along_title,
+    along_values,
+    axis_values,
+    outcome_axis,
+    outcome_title,
+)
 from regression.present.style import Trace
 
 ROW_HOVER = "Row %{customdata}<br>%{x}, %{y:.4~g}<extra></extra>"
@@ -34,7 +41,7 @@ def fit_plot(typical: Typical, curves: Curves, height: int = 430, ranges: bool |
         outcome_title(design),
         height,
         xaxis=along_axis(curves),
-        yaxis={"tickformat": ".0%", "range": [-0.04, 1.04]} if curves.has_shares else {},
+        yaxis=outcome_axis(design, curves),
         legend={"title": {"text": legend_title, "side": "left"}},
     )
 

@@ -18,6 +18,7 @@ from regression.present.tables import Format, ResultTable
 
 _ERRORS = {"classical": "Classical", "HC1": "Robust (HC1)", "HC3": "Robust (HC3)", "newey-west": "Newey-West"}
 _FORMATS: dict[str, Format] = {"p-value": words.p_value, "df": words.degrees}
+_MOST_WRITTEN_OUT = 1e16
 _ONE_ROW = (
     "A curve, or an interaction that is smoothed or shrunk, has one row: the degrees of freedom (df) that it uses, "
     "1 being a straight line's, and a test of the whole term."
@@ -150,7 +151,13 @@ def term_table(fit: Fit) -> ResultTable:
     table = pd.DataFrame(
         {"Term": tests.Term, "df": tests.df, **squares, name: tests.statistic, "p-value": tests.p_value}
     )
-    return ResultTable("Term tests", table, {**_FORMATS, "Term": term_namer(fit)}, caption)
+    formats = {**_FORMATS, **dict.fromkeys(squares, _square_text), "Term": term_namer(fit)}
+    return ResultTable("Term tests", table, formats, caption)
+
+
+def _square_text(value: float) -> str:
+    """Squares of prices soon pass a trillion, and an exponent among written-out numbers would look small."""
+    return words.count(value) if 1e4 <= value < _MOST_WRITTEN_OUT else words.number(value, 4)
 
 
 def importance_table(fit: Fit, importance: pd.DataFrame) -> ResultTable:

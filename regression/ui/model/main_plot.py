@@ -4,8 +4,7 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from regression.analysis.model.curves import Curves, curves
-from regression.analysis.model.grouping import default_grouping
-from regression.analysis.model.importance import by_evidence
+from regression.analysis.model.grouping import default_along, default_grouping
 from regression.analysis.model.typical import Typical
 from regression.present import names
 from regression.present.model.fit_plot import fit_caption, fit_plot, held_text, response_plot
@@ -34,12 +33,11 @@ def main_plot(analysis: Analysis, typical: Typical) -> None:
 
 
 def choose_along(analysis: Analysis, typical: Typical, key: str) -> str:
-    """Which predictor is on the horizontal axis: at first the one that the user cares about, or the clearest number."""
-    ranked = sorted(analysis.get(by_evidence, typical.fit), key=lambda name: name not in typical.spreads)
-    if len(ranked) == 1:
-        return ranked[0]
+    """Which predictor is on the horizontal axis: at first the one that the user cares about, if there is one."""
     focus, choices = state.plan().settings.focus, list(typical.case)
-    usual = focus if focus in choices else ranked[0]
+    if len(choices) == 1:
+        return choices[0]
+    usual = focus if focus in choices else analysis.get(default_along, typical)
     return st.selectbox(
         "Along",
         choices,
