@@ -11,6 +11,8 @@ from regression.numerics.arrays import Array
 from regression.reading.table import count_levels, kind_of
 
 DATE_PARTS = (Month.name, Weekday.name, Hour.name)
+CYCLE_DAYS = dict(zip(DATE_PARTS, (365, 7, 1), strict=True))
+FEWEST_CYCLES = 1.5
 FEWEST_LEVELS_TO_SHRINK = 3
 
 
@@ -32,6 +34,15 @@ def varying_parts(column: pd.Series) -> list[Factor]:
     """The parts of a date that take more than one value."""
     parts = [date_part(str(column.name), part) for part in DATE_PARTS] if kind_of(column) == "date" else []
     return [part for part in parts if np.count_nonzero(count_levels(part_codes(part, column)[0])) > 1]
+
+
+def seasons(column: pd.Series, must_recur: bool = True) -> list[Factor]:
+    """The parts of a date that can be told from its drift. Monthly figures have no weekday to speak of."""
+    if not (parts := varying_parts(column)):
+        return []
+    days = np.unique(numbers_of(column.dropna()))
+    step, span = np.median(np.diff(days)) if len(days) > 1 else np.inf, np.ptp(days) if must_recur else np.inf
+    return [part for part in parts if 2 * step <= CYCLE_DAYS[part.part] <= span / FEWEST_CYCLES]
 
 
 def values_behind(factor: Factor, data: pd.DataFrame) -> pd.Series:

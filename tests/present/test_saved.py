@@ -59,7 +59,7 @@ def test_version_2_opens_whole():
         ("staff",),
         ("price",),
         (("price", 4.5), ("shop", "North")),
-        (),
+        ("shop",),
         (Name("price", "shelf price", "€"),),
         "price",
     )

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from regression.design.blanks import median_of
-from regression.design.choices import log_for_values, values_behind, varying_parts
+from regression.design.choices import log_for_values, seasons, values_behind
 from regression.design.columns import codes_of, numbers_of
 from regression.design.spec import Factor, Term
 from regression.design.variables import curve_columns
@@ -22,7 +22,6 @@ ROWS_PER_FEWEST = 10  # A small table needs fewer.
 MOST_LEVELS = 150  # The commonest stand for all.
 MOST_LEVELS_IN_PAIRS, MOST_PAIR_COLUMNS = 40, 80
 LEAST_SKEW, LEAST_RATIO = 0.5, 4  # For a log to be worth trying. The ratio is of the highest value to the lowest.
-CYCLE_DAYS, LEAST_CYCLES = {"month": 365, "weekday": 7, "hour": 1}, 1.5
 MOST_THIN = 0.25  # Of the values. With more that are rare, there must be others that the data lack.
 LEAST_DISORDER = 0.8  # How much neighbouring values differ in the response, beside any two.
 ROUGH = 4  # In standard errors: whole numbers whose neighbours differ this clearly may be codes.
@@ -93,15 +92,8 @@ def inputs_of(column: pd.Series, rules: Rules, is_kept: bool = False) -> Iterato
         own = _category(Factor(name, categorical=True), column, rules, is_kept)
     else:
         own = _number(Factor(name), column, rules, is_kept)
-    parts = (part for part in varying_parts(column) if _is_a_season(part, column, name == rules.time))
+    parts = seasons(column, must_recur=name == rules.time)
     return filter(None, (own, *(_category(part, values_behind(part, column.to_frame(name)), rules) for part in parts)))
-
-
-def _is_a_season(part: Factor, dates: pd.Series, is_the_order: bool) -> bool:
-    """Monthly figures have no weekday to speak of. Within one year, months would only learn the drift by heart."""
-    days, cycle = np.unique(numbers_of(dates.dropna())), CYCLE_DAYS[part.part]
-    recurs = days[-1] - days[0] >= LEAST_CYCLES * cycle
-    return bool(np.diff(days).min() < cycle and (recurs or not is_the_order))
 
 
 def pair_of(first: Input, second: Input, gentle: Mapping[Input, Side]) -> Pair | None:

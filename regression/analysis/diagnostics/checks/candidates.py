@@ -9,7 +9,7 @@ import numpy as np
 
 from regression.analysis.diagnostics.checks.drift import clocks_among
 from regression.analysis.diagnostics.checks.sample import Sample, evened_scale, is_wide, sorted_few, standardised
-from regression.design.choices import values_behind, varying_parts
+from regression.design.choices import seasons, values_behind
 from regression.design.columns import codes_of
 from regression.design.edits import forms, interactions
 from regression.design.spec import Factor
@@ -25,8 +25,6 @@ BATCH_CELLS = 4_000_000
 FEWEST_SPARE_ROWS = 2  # Left once a candidate is added.
 LEAST_LEFT = 1e-14  # As a share of the misfit: a perfect curve still leaves rounding.
 WORTH_A_LOG = 10  # A predictor's largest value over its smallest.
-CYCLE_DAYS = {"month": 365, "weekday": 7, "hour": 1}
-FEWEST_CYCLES = 1.5
 
 MissingKind = Literal["intercept", "curve", "interaction", "scale", "season", "trend", "settings"]
 
@@ -170,9 +168,8 @@ def _times(sample: Sample) -> Iterator[Candidate]:
     for clock in (clock for clock in clocks if clock.tells_time and np.isfinite(clock.values).all()):
         if clock.name not in inputs:
             yield Missing("trend", (clock.name,)), standardised(clock.values)[None]
-        dates, step = sample.column(clock.name), np.median(np.diff(np.unique(clock.values)))
-        for part in varying_parts(dates):
-            is_seen = 2 * step <= CYCLE_DAYS[part.part] <= np.ptp(clock.values) / FEWEST_CYCLES
-            if is_seen and part.key not in inputs:
+        dates = sample.column(clock.name)
+        for part in seasons(dates):
+            if part.key not in inputs:
                 codes = codes_of(values_behind(part, dates.to_frame(clock.name)))[0]
                 yield Missing("season", (clock.name,), part), (codes == np.unique(codes)[1:, None]).astype(float)
