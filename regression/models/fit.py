@@ -13,7 +13,7 @@ from regression.design.coding import CodedTerm
 from regression.design.design import Design
 from regression.design.registry import model_names
 from regression.design.spec import ModelSpec
-from regression.messages import Note, RegressionError, counted, listing
+from regression.messages import Note, RegressionError, listing
 from regression.models.family import Family, Statistics, Wording
 from regression.models.hypotheses import joint_test, live_terms
 from regression.models.inference import Uncertainty, inference_table
@@ -24,10 +24,8 @@ from regression.numerics.least_squares import Span
 from regression.numerics.matrix import ModelMatrix
 from regression.numerics.projection import Projection
 from regression.numerics.quadratic_forms import squared_lengths
-from regression.numerics.reml import FREE
 from regression.numerics.wide import Wide
 
-MOST_COLUMNS_TO_TRY = 500
 # A new case obeys a relation among redundant columns if it misses by no more than this many times their rounding.
 ROUNDINGS_ALLOWED, LEAST_ROUNDING = 10, 1e-13
 UNDETERMINED_SHARE = 1e-7  # An estimate that leans this much on such a relation has no single value.
@@ -364,29 +362,3 @@ class Fit(ABC):
 def require_regression(fit: object) -> None:
     if not isinstance(fit, Fit):
         raise RegressionError(f"This needs a fit from {model_names()}, not a {type(fit).__name__}.")
-
-
-def require_varying_response(design: Design) -> None:
-    if design.response.spread <= design.response.last_digit / 4:
-        raise RegressionError(
-            f"The response “{design.spec.response.column}” is constant: it has the same value in every row used, "
-            "so there is nothing to explain. Choose another response."
-        )
-
-
-def require_room_to_fit(design: Design) -> None:
-    """A narrow design may yet fit once its redundant columns are known. A wide one is not worth the attempt."""
-    penalties = design.basis.penalties
-    free = design.matrix.p if penalties is None else int(np.count_nonzero(penalties.groups == FREE))
-    require_enough_rows(design, 1 if free <= MOST_COLUMNS_TO_TRY else free)
-
-
-def require_enough_rows(design: Design, coefficients: int) -> None:
-    if design.n > coefficients:
-        return
-    lost = len(design.data) - design.n
-    blanks = f" ({lost:,} more lack a value in {listing([f'“{name}”' for name in design.left_out])})" if lost else ""
-    raise RegressionError(
-        f"Too few rows: {counted(design.matrix.p, 'coefficient')} cannot be estimated from "
-        f"{counted(design.n, 'usable row')}{blanks}. Use fewer terms or more rows, and no ID column."
-    )

@@ -13,12 +13,13 @@ from regression.design.design import Design
 from regression.design.registry import MODELS
 from regression.messages import Note, RegressionError
 from regression.models.family import Family, Line
-from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
+from regression.models.fit import Fit
 from regression.models.fitting import refit_terms
 from regression.models.hypotheses import overall_wald
 from regression.models.inference import Uncertainty, critical_values, joint_p_value
 from regression.models.penalised import Pull
 from regression.models.prediction import as_frame, predict_linear
+from regression.models.requirements import require_enough_rows, require_room_to_fit, require_varying_response
 from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
 from regression.numerics.newton import (

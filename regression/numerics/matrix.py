@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from regression.numerics.arrays import Array
-from regression.numerics.threads import CORES, in_parallel
+from regression.numerics.threads import CORES, in_parallel, stretches
 from regression.numerics.wide import Wide, times_exactly
 
 Result = TypeVar("Result")
@@ -265,8 +265,7 @@ class ModelMatrix:
         cells = self.n * max(self._layout.height, 1)
         # Each part may keep p x p sums of its own.
         parts = max(1, min(CORES, cells // max(2 * CHUNK_CELLS, 8 * self.p**2)))
-        stretches = [range(self.n * i // parts, self.n * (i + 1) // parts) for i in range(parts)]
-        return in_parallel(lambda stretch: work(self.chunks(stretch, precise)), stretches)
+        return in_parallel(lambda stretch: work(self.chunks(stretch, precise)), stretches(self.n, parts))
 
     def chunks(self, stretch: range | None = None, precise: bool = False) -> Iterator[Chunk]:
         """The rows in order. Each chunk's memory is reused for the next."""

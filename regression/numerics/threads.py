@@ -37,6 +37,11 @@ def one_blas_thread() -> Iterator[None]:
                 _limit.close()
 
 
+def stretches(count: int, parts: int) -> list[range]:
+    """range(count), cut into nearly equal parts."""
+    return [range(count * i // parts, count * (i + 1) // parts) for i in range(parts)]
+
+
 def in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     with one_blas_thread():
         return in_threads(work, items)

@@ -1,8 +1,9 @@
 import numpy as np
 from scipy.stats import multivariate_normal
 
-from regression.numerics import selection
-from regression.numerics.selection import Block, Choice, Selection, Slot
+from regression.numerics import evidence
+from regression.numerics.evidence import Block
+from regression.numerics.selection import Choice, Selection, Slot
 from tests.data import close
 
 RNG = np.random.default_rng(0)
@@ -28,9 +29,9 @@ def test_moves_in_any_order_give_the_ridge_fit():
 
 
 def test_a_block_s_evidence_is_its_marginal_likelihood(monkeypatch):
-    monkeypatch.setattr(selection, "SIGNALS", np.array([20.0]))
+    monkeypatch.setattr(evidence, "SIGNALS", np.array([20.0]))
     gram = LINES[:, [1, 2, 3, -1]].T @ LINES[:, [1, 2, 3, -1]]
-    gain, variance = selection.evidence(gram, BLOCKS[0], None, gram.diagonal()[:-1], gram[-1, -1])
+    gain, variance = evidence.evidence(gram, BLOCKS[0], None, gram.diagonal()[:-1], gram[-1, -1])
     spread = np.eye(60) + variance * X[:, :3] * BLOCKS[0].shares @ X[:, :3].T
     close(gain, multivariate_normal(cov=spread).logpdf(Y) - multivariate_normal(cov=np.eye(60)).logpdf(Y))
 

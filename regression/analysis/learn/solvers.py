@@ -10,8 +10,8 @@ import pandas as pd
 from regression.design.design import build_design
 from regression.design.formula import parse_formula
 from regression.messages import RegressionError, quoted
-from regression.models.fit import require_enough_rows
 from regression.models.prediction import as_frame
+from regression.models.requirements import require_enough_rows
 from regression.numerics.descent import (
     MOST_STEPS,
     ErrorSurface,

@@ -15,7 +15,8 @@ from regression.design import edit, edits
 from regression.design.edit import Edit
 from regression.design.spec import Factor, ModelSpec, Search, keys_of
 from regression.models.fit import Fit
-from regression.numerics.selection import Block, Choice
+from regression.numerics.evidence import Block
+from regression.numerics.selection import Choice
 from regression.numerics.threads import one_blas_thread
 
 LEAST_GAIN = -1.0  # In log likelihood. Held-out rows have the last word, so a near miss is worth a trial.

@@ -14,7 +14,8 @@ from regression.design.columns import codes_of, numbers_of
 from regression.design.spec import Factor, Term
 from regression.design.variables import curve_columns
 from regression.numerics.arrays import Array, root_mean_square
-from regression.numerics.selection import Block, Slot
+from regression.numerics.evidence import Block
+from regression.numerics.selection import Slot
 from regression.reading.table import kind_of
 
 FEWEST_ROWS = 5  # A level or value with fewer is no evidence: a one-house roof would soak up that house's error.

@@ -14,6 +14,7 @@ from regression.analysis.search.scales import best_scale, scales_to_try
 from regression.analysis.search.working import Model, Problem, Trial, try_model
 from regression.design.spec import Factor
 from regression.numerics.arrays import Array
+from regression.numerics.evidence import Block
 from regression.numerics.selection import Choice, Selection, Slot
 
 MOST_TERMS = 30
@@ -35,43 +36,66 @@ class Outcome:
 
 
 def search(ground: Ground, progress: Progress) -> Outcome:
-    scales = scales_to_try(ground)
-    response, actual = scales[len(scales) // 2], ground.problem.y
-    problem = replace(ground.problem, y=response.scale.apply(actual))
-    linear = np.full(len(actual), problem.y.mean()) if problem.family.is_linear else ground.start
-    model = _first_model(ground)
-    trusted = problem
-    offered = likeliest(ground, problem, linear)
-    tried: set[frozenset[str]] = set()
+    state = _Search(ground)
     # Under a link, or with related rows, the first round's weights are a guess, so it takes a second.
-    plain_rounds = 1 if problem.family.is_linear and not problem.related else 2
+    plain_rounds = 1 if ground.problem.family.is_linear and not ground.problem.related else 2
     rounds = plain_rounds + PAIR_ROUNDS
     for number in range(rounds):
         progress(number / rounds)
-        pairs: list[Pair] = []
-        if number >= plain_rounds:
-            held = {frozenset(option.keys) for option in model}
-            pairs = promising_pairs(trusted, inputs_to_pair(ground.inputs, model), linear, tried | held, PAIRS_A_ROUND)
-            tried = {frozenset(pair.keys) for pair in pairs}
-        selection = selection_among(ground, trusted, model, [*offered, *pairs], linear)
-        selection.improve(min(MOST_TERMS, max(len(actual) // ROWS_A_TERM, 1)))
-        before, trial = _forms(model), try_model(problem, chosen_in(selection), linear)
-        model, linear = trial.model, trial.linear
-        offered = _runners_up(selection) if len(ground.inputs) <= MOST_OFFERED else likeliest(ground, problem, linear)
-        is_settled = number >= plain_rounds and _forms(model) == before
-        explained = selection.coefficients() @ trial.lines
-        if number < rounds - 1 and (best := best_scale(scales, response, actual, trial)) != response:
-            response, problem = best, replace(problem, y=best.scale.apply(actual))
-            linear = trial.smooth(problem.y)
-            explained *= linear.std() / (trial.linear.std() or 1.0)
-        elif is_settled:
+        before, has_pairs = state.forms, number >= plain_rounds
+        outcome = state.choose(state.new_pairs() if has_pairs else [])
+        if number < rounds - 1:
+            state.prepare_after(outcome)
+        if has_pairs and state.forms == before and state.response == outcome.response:
             break
-        trusted = replace(trial.discounting_wild_rows(problem, linear), explained=explained)
-    if _is_chance(ground, selection, trial):
-        for option in reversed(_droppable(selection)):
-            selection.apply(option, None)
-        trial = try_model(problem, chosen_in(selection), linear)
-    return Outcome(response, trial, selection)
+    return _unless_chance(ground, outcome)
+
+
+class _Search:
+    """What one round hands to the next."""
+
+    def __init__(self, ground: Ground) -> None:
+        self.ground, self.scales = ground, scales_to_try(ground)
+        self.response = self.scales[len(self.scales) // 2]  # The middle one is never far wrong.
+        self.problem = self.trusted = self._on_scale(self.response)
+        y = self.problem.y
+        self.linear = np.full(len(y), y.mean()) if self.problem.family.is_linear else ground.start
+        self.model, self.offered = _first_model(ground), likeliest(ground, self.problem, self.linear)
+        self.just_tried: set[frozenset[str]] = set()
+
+    @property
+    def forms(self) -> set[Block]:
+        return {choice.block for choice in self.model.values()}
+
+    def new_pairs(self) -> list[Pair]:
+        skipped = self.just_tried | {frozenset(option.keys) for option in self.model}
+        sides = inputs_to_pair(self.ground.inputs, self.model)
+        pairs = promising_pairs(self.trusted, sides, self.linear, skipped, PAIRS_A_ROUND)
+        self.just_tried = {frozenset(pair.keys) for pair in pairs}
+        return pairs
+
+    def choose(self, pairs: Sequence[Pair]) -> Outcome:
+        selection = selection_among(self.ground, self.trusted, self.model, [*self.offered, *pairs], self.linear)
+        selection.improve(min(MOST_TERMS, max(len(self.linear) // ROWS_A_TERM, 1)))
+        trial = try_model(self.problem, chosen_in(selection), self.linear)
+        self.model, self.linear = trial.model, trial.linear
+        return Outcome(self.response, trial, selection)
+
+    def prepare_after(self, outcome: Outcome) -> None:
+        """The next round's inputs, its scale, and how far it trusts each row."""
+        ground, trial = self.ground, outcome.trial
+        is_wide = len(ground.inputs) > MOST_OFFERED
+        self.offered = likeliest(ground, self.problem, self.linear) if is_wide else _runners_up(outcome.selection)
+        explained = outcome.selection.coefficients() @ trial.lines
+        self.response = best_scale(self.scales, self.response, ground.problem.y, trial)
+        if self.response != outcome.response:
+            self.problem = self._on_scale(self.response)
+            self.linear = trial.smooth(self.problem.y)
+            explained *= self.linear.std() / (trial.linear.std() or 1.0)
+        self.trusted = replace(trial.discounting_wild_rows(self.problem, self.linear), explained=explained)
+
+    def _on_scale(self, response: Factor) -> Problem:
+        return replace(self.ground.problem, y=response.scale.apply(self.ground.problem.y))
 
 
 def selection_among(ground: Ground, problem: Problem, model: Model, more: Sequence[Option], linear: Array) -> Selection:
@@ -117,17 +141,13 @@ def likeliest(ground: Ground, problem: Problem, linear: Array) -> Sequence[Input
     return sorted(inputs, key=promise, reverse=True)[:MOST_OFFERED]
 
 
-def _forms(model: Model) -> set[object]:
-    return {choice.block for choice in model.values()}
-
-
-def _droppable(selection: Selection) -> list[Slot]:
-    """Inputs before the pairs that rest on them."""
-    return sorted((slot for slot in selection.chosen if not slot.is_kept), key=lambda slot: len(slot.parents))
-
-
-def _is_chance(ground: Ground, selection: Selection, trial: Trial) -> bool:
-    """Whether what was found, beyond the kept inputs, is no more than noise would give."""
-    found = _droppable(selection)
+def _unless_chance(ground: Ground, outcome: Outcome) -> Outcome:
+    """Only the kept inputs remain if the rest is no more than noise would give."""
+    selection, trial = outcome.selection, outcome.trial
+    found = sorted((slot for slot in selection.chosen if not slot.is_kept), key=lambda slot: len(slot.parents))
     bar = LUCK + log(max(len(ground.inputs), 1)) / 2 + LUCK_A_TERM * len(found)
-    return bool(found) and selection.worth_of(found) < bar
+    if not found or selection.worth_of(found) >= bar:
+        return outcome
+    for slot in reversed(found):
+        selection.apply(slot, None)
+    return replace(outcome, trial=try_model(trial.problem, chosen_in(selection), trial.linear))

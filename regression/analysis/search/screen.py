@@ -14,7 +14,8 @@ from regression.analysis.search.terms import term_of
 from regression.design.spec import Factor, ModelSpec, Search
 from regression.messages import RegressionError
 from regression.numerics.arrays import Array
-from regression.numerics.selection import JITTER, Choice, evidence
+from regression.numerics.evidence import JITTER, evidence
+from regression.numerics.selection import Choice
 from regression.numerics.threads import one_blas_thread
 
 FOLDS = 5

@@ -13,7 +13,7 @@ from regression.numerics.arrays import Array, root_mean_square
 from regression.numerics.related_rows import RelatedRows
 from regression.numerics.reml import FREE, Penalties, Posterior, Sums, choose_variances
 from regression.numerics.selection import Choice
-from regression.numerics.threads import CORES, in_parallel
+from regression.numerics.threads import CORES, in_parallel, stretches
 
 CHUNK_ROWS = 2048
 LEAST_WORK_TO_SHARE = 3e7  # Multiplications. Less is not worth a second thread.
@@ -80,9 +80,7 @@ class Problem:
             lines = self.related.whiten(lines, roots, is_known=self.explained is not None)[:-1]
             return np.asarray(lines @ lines.T)
         parts = min(CORES, 1 + int(count * edges[-1] ** 2 / LEAST_WORK_TO_SHARE), count)
-        return reduce(
-            add, in_parallel(add_up, [range(count * i // parts, count * (i + 1) // parts) for i in range(parts)])
-        )
+        return reduce(add, in_parallel(add_up, stretches(count, parts)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +97,8 @@ class Trial:
     def smooth(self, y: Array) -> Array:
         """The fitted values of another response, by the same least squares."""
         mean = y.mean()
-        return np.asarray(
-            self.posterior.solve((self.lines @ (self.roots**2 * (y - mean)))[:, None])[:, 0] @ self.lines + mean
-        )
+        moments = self.lines @ (self.roots**2 * (y - mean))
+        return np.asarray(self.posterior.solve(moments[:, None])[:, 0] @ self.lines + mean)
 
     @cached_property
     def room(self) -> Array:

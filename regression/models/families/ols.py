@@ -16,11 +16,12 @@ from regression.design.response import Response, natural_model, outcomes_of, rea
 from regression.design.spec import Blanks, Errors, ModelSpec
 from regression.messages import Note, RegressionError, listing
 from regression.models.family import Family, Line, Wording
-from regression.models.fit import Fit, require_enough_rows, require_room_to_fit, require_varying_response
+from regression.models.fit import Fit
 from regression.models.hypotheses import JointTest, overall_wald
 from regression.models.inference import Uncertainty, critical_value, critical_values, joint_p_value
 from regression.models.penalised import Pull
 from regression.models.prediction import as_frame, predict_linear
+from regression.models.requirements import require_enough_rows, require_room_to_fit, require_varying_response
 from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
 from regression.numerics.least_squares import LeastSquares, least_squares
