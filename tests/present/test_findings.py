@@ -79,8 +79,8 @@ def test_a_small_table_holds_differences_of_predictions():
     fit = rg.logit("event ~ x + g * h", data)
     table = next(own.table for own in findings(typical_values(fit), 9) if own.column == "g")
     assert len(table.values) > 3
-    for group, change, cell in table.text_rows():
-        after, before = (fit.predict(data.assign(h=group, g=g)).prediction.mean() for g in change.split(" against "))
+    for group, level, cell in table.text_rows():
+        after, before = (fit.predict(data.assign(h=group, g=g)).prediction.mean() for g in (level, "a"))
         size, direction = re.match(rf"({NUMBER}) points (\w+)", cell).groups()
         assert value(size) * (1 if direction == "higher" else -1) == pytest.approx(100 * (after - before), rel=0.05)
 

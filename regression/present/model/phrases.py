@@ -114,8 +114,7 @@ class Phrases:
             return f"{self._step(contrast)} {'later' if self.is_date else 'more'}"
         if contrast.move not in ("level", "shrunk"):
             return f"{start} to {end}"
-        rows = f" ({counted(self.thin[end], 'row')})" if end in self.thin else ""
-        return f"{end}{rows} against {'the average' if contrast.move == 'shrunk' else start}"
+        return f"{self._level(contrast)} {_against(contrast)}"
 
     def table(self, moves: Sequence[Contrast], figures: Mapping[str, Sequence[Contrast]]) -> SmallTable:
         """A row for each move, and a column for each set of figures. What all the moves share goes in the caption."""
@@ -126,6 +125,9 @@ class Phrases:
         caption = f"In brackets: {self.interval_name}s."
         if columns and len({(own.start, own.end) for own in moves}) == 1:
             caption = f"{words.sentence(self._move(moves[0]))}. {caption}"
+        elif moves[0].move in ("level", "shrunk"):
+            caption = f"{words.sentence(_against(moves[0]))}. {caption}"
+            columns[names.heading(self.design, self.column)] = [self._level(own) for own in moves]
         else:
             columns[names.heading(self.design, self.column)] = [self.change(own) for own in moves]
         columns |= {title: [self._cell(own) for own in contrasts] for title, contrasts in figures.items()}
@@ -158,11 +160,17 @@ class Phrases:
         if contrast.move in ("step", "percent"):
             return f"for each {'step' if self.is_date else 'rise'} of {self._step(contrast)} in {self.label}"
         start, end = self._value(contrast.start), self._value(contrast.end)
+        if contrast.move in ("level", "shrunk"):
+            start, end = (f"“{level}”" if " " in level else level for level in (start, end))
         if contrast.move == "shrunk":
             return f"when {words.is_text(self.design, self.column)} {end} rather than the average level"
-        if _PLACES.fullmatch(self.label) and all(map(_PLACE_NAME.fullmatch, (start, end))):
-            return f"in {end} than in {start}"
+        if _PLACES.fullmatch(self.label) and all(_PLACE_NAME.fullmatch(str(own)) for own in (contrast.start, contrast.end)):
+            return f"in {contrast.end} than in {contrast.start}"
         return f"when {words.is_text(self.design, self.column)} {end} rather than {start}"
+
+    def _level(self, contrast: Contrast) -> str:
+        level = str(contrast.end)
+        return f"{level} ({counted(self.thin[level], 'row')})" if level in self.thin else level
 
     def _step(self, contrast: Contrast) -> str:
         if contrast.move == "percent":
@@ -194,6 +202,10 @@ class Phrases:
 
     def _value(self, value: Value) -> str:
         return words.value_text(self.design, self.column, value)
+
+
+def _against(contrast: Contrast) -> str:
+    return f"against {'the average' if contrast.move == 'shrunk' else contrast.start}"
 
 
 def _direction(change: float) -> str:
