@@ -1,6 +1,7 @@
 """Columns as sentences, axes and tables name them. `key` is a column, or a part of a date such as "month(d)"."""
 
 import re
+from collections.abc import Iterable
 
 from regression.design.design import Design
 from regression.design.names import Name, Names, names_for
@@ -15,6 +16,10 @@ _PLURAL = re.compile(r"[A-Za-z][a-z]{2,}(?<![sui])(?<!ic)(?<!speci.)(?<!seri.)(?
 def label(source: Named, key: str) -> str:
     """For the middle of a sentence: "body mass"."""
     return _name(source, key).label
+
+
+def labels(source: Named, keys: Iterable[str]) -> list[str]:
+    return [label(source, key) for key in keys]
 
 
 def unit(source: Named, key: str) -> str:

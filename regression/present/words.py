@@ -106,6 +106,13 @@ def outcome_name(design: Design) -> str:
     return f"chance of {name}" if is_named_by_column else f"chance that {name} is {design.event}"
 
 
+def modelled_name(design: Design) -> str:
+    """The response as it is fitted: "price (on a log scale)"."""
+    response = design.spec.response
+    label, scale = names.label(design, response.column), response.scale.name.replace("sqrt", "square-root")
+    return f"{label} (on a {scale} scale)" if response.is_transformed else label
+
+
 def outcome_unit(design: Design) -> str:
     return names.unit(design, design.spec.response.column) if design.event is None else ""
 

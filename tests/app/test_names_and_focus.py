@@ -1,5 +1,6 @@
 """Labels, units and the predictor that the user cares about."""
 
+import numpy as np
 import pytest
 
 from regression.design.names import names_for
@@ -61,3 +62,20 @@ def test_lesser_notes_are_folded_and_a_long_equation_moves_down():
     assert not app.warning
     assert "Notes: redundant terms" in [expander.label.replace("\\", "") for expander in app.expander]
     assert text(app).index("The model accounts for") < text(app).index("y = ")
+
+
+def test_a_redundant_predictor_that_i_care_about_is_said_to_have_no_effect_of_its_own():
+    app = start(sample().assign(twice=lambda d: 2 * d.x), "model", model="y ~ x + twice + g")
+    assert "The data cannot tell twice apart" in text(run(app.selectbox(key="focus").select("Twice")))
+    assert "for being redundant: twice." in text(open_tab(app, "Effects"))
+
+
+def test_the_builder_keeps_what_i_care_about():
+    data = sample()[["y", "x", "g"]].assign(noise=np.random.default_rng(77).normal(size=300))
+    app = click(start(data, "model", model="y ~ 1"), "Build a model for me")
+    assert "noise" not in plan(app).spec.predictors
+    assert "The model accounts for" not in text(app)
+    run(app.multiselect(key="predictors").select("noise"))
+    app = click(run(app.selectbox(key="focus").select("Noise")), "Build again")
+    assert plan(app).spec.search.keep == ("noise",)
+    assert "Before allowing for" in text(app)

@@ -164,8 +164,9 @@ def _number_ends(typical: Typical, column: str, context: Case) -> Iterator[_Move
 def _whole_move(typical: Typical, column: str) -> _Move:
     fit, spread, steps = typical.fit, typical.spreads[column], steps_in(typical.fit.design, column)
     has_no_rate = Steps.UNEVEN in (steps, fit.spec.response.steps) or fit.spec.ceiling is not None
+    is_yes_or_no = spread.step == 1 and typical.extent(column) == (0, 1)
     # On a chance, 10% more is too small a move to show how much a predictor matters.
-    if has_no_rate or typical.bends(column) or (steps is Steps.PERCENT and not fit.family.is_linear):
+    if has_no_rate or is_yes_or_no or typical.bends(column) or (steps is Steps.PERCENT and not fit.family.is_linear):
         return "range", spread.low, spread.high
     if steps is Steps.PERCENT:
         return "percent", spread.middle, spread.middle * (1 + PERCENT_MORE / 100)

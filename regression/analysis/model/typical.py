@@ -45,6 +45,7 @@ class Typical:
     fit: Fit  # Without wholly redundant terms, which could not be held fixed while their twins move.
     case: Case
     spreads: dict[str, Spread]
+    dropped: tuple[str, ...] = ()  # The predictors that went with those terms.
 
     def levels(self, column: str, most: int) -> list[str]:
         """The commonest levels, in their own order."""
@@ -137,7 +138,7 @@ def is_shrunk_away(fit: Fit, terms: Sequence[CodedTerm]) -> bool:
 
 
 def typical_values(fit: Fit) -> Typical:
-    terms = [term for term in fit.design.terms if term.factors]
+    terms, inputs = [term for term in fit.design.terms if term.factors], fit.spec.inputs
     live = tuple(term.factors for term in terms if term.marks_blanks or fit.estimated[term.columns].any())
     if len(live) < len(terms) and (live or fit.spec.intercept):
         fit = refit_terms(fit, live)
@@ -151,7 +152,12 @@ def typical_values(fit: Fit) -> Typical:
     case: dict[str, Value] = {name: spread.middle for name, spread in spreads.items()}
     case |= {name: levels.names[levels.counts.argmax()] for name, levels in design.levels.items()}
     case |= _parts_of_typical_dates(design, spreads)
-    typical = Typical(fit, {name: case[name] for name in design.spec.inputs}, spreads)
+    typical = Typical(
+        fit,
+        {name: case[name] for name in design.spec.inputs},
+        spreads,
+        tuple(name for name in inputs if name not in design.spec.inputs),
+    )
     may_be_undetermined = design.levels and not fit.estimated.all()
     if may_be_undetermined and not fit.determines(encode_cases(design, typical.frame({}, 1)).matrix):
         return replace(typical, case={**typical.case, **_levels_that_occur_together(design)})

@@ -9,6 +9,7 @@ from regression.analysis.diagnostics.diagnosis import Checks, by_urgency
 from regression.analysis.model.curves import row_numbers
 from regression.messages import counted, listing, row_listing
 from regression.models.fit import Fit
+from regression.present import names
 from regression.present.diagnostics.view import view_of
 from regression.present.tables import ResultTable
 
@@ -38,7 +39,7 @@ def check_sentence(fit: Fit, worry: str, check: Check) -> str:
         text = (
             "Nothing stands out, but so few rows would show only a gross fault." if ran else _REASONS[check.not_checked]
         )
-        return text.format(response=fit.spec.response.column)
+        return text.format(response=names.label(fit, fit.spec.response.column))
     found, meaning = view_of(worry).words(fit, check)
     if check.cause and (cause := view_of(check.cause).as_cause):
         meaning = f"This seems to come from {cause}."

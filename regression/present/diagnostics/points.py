@@ -12,7 +12,7 @@ from regression.design.columns import codes_of, dates_of, level_name, numbers_of
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.smoother import MOST_POINTS, lowess
-from regression.present import style
+from regression.present import names, style, words
 from regression.present.diagnostics.tables import cell_text
 from regression.present.style import Trace
 from regression.reading.table import Kind, kind_of
@@ -47,16 +47,18 @@ def axis_of(fit: Fit, column: str | None, as_levels: bool = False) -> Axis:
     """None is the fitted values."""
     design = fit.design
     if column is None:
-        return Axis(fit.wording.fitted_axis, design.y - fit.residuals)
+        title = fit.family.wording.fitted_axis.format(response=words.modelled_name(design), event=design.event)
+        return Axis(title, design.y - fit.residuals)
+    title = names.title(fit, column)
     if column in design.levels:
-        return Axis(column, design.codes(column).astype(float), "text", design.levels[column].names)
+        return Axis(title, design.codes(column).astype(float), "text", design.levels[column].names)
     if column in design.blanks and not as_levels:
-        return Axis(column, design.numbers[column][design.rows].astype(float), design.kinds[column])
+        return Axis(title, design.numbers[column][design.rows].astype(float), design.kinds[column])
     series = design.frame(None, [column])[column]
     if as_levels or kind_of(series) == "text":
         codes, levels = codes_of(series)
-        return Axis(column, codes.astype(float), "text", tuple(map(level_name, levels)))
-    return Axis(column, numbers_of(series).astype(float), kind_of(series))
+        return Axis(title, codes.astype(float), "text", tuple(map(level_name, levels)))
+    return Axis(title, numbers_of(series).astype(float), kind_of(series))
 
 
 def measure(fit: Fit, name: str) -> Array:

@@ -7,7 +7,7 @@ from regression.analysis.model.curves import row_numbers
 from regression.design.columns import level_name
 from regression.messages import row_listing
 from regression.models.fit import Fit
-from regression.present import words
+from regression.present import names, words
 
 
 def flagged_rows(fit: Fit, check: RowCheck) -> str:
@@ -23,4 +23,5 @@ def worst_value(fit: Fit, check: RowCheck, column: str) -> str:
     """'price = 999'."""
     value = fit.design.frame(check.positions[:1], [column])[column].iloc[0]
     is_number = pd.api.types.is_number(value)
-    return f"{column} = {words.exact(value) if is_number else level_name(value)}"
+    shown = names.with_unit(words.exact(value), names.unit(fit, column)) if is_number else level_name(value)
+    return f"{names.label(fit, column)} = {shown}"

@@ -56,7 +56,7 @@ class View(Generic[C]):
     as_cause: str = ""  # "This seems to come from …", under a check that it accounts for.
     mended: str = "This check then passes."  # Said of a remedy that leaves no fault.
     size_name: str = ""  # Has a remedy show the check's size before and after.
-    what_is_left: Callable[[C], str] | None = None  # Said of a remedy, in place of the size.
+    what_is_left: Callable[[Fit, C], str] | None = None  # Said of a remedy, in place of the size.
     no_remedy: str = "No single change that we tried helps here. Mention this when you report the model."
 
     @property

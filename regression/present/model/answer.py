@@ -25,8 +25,8 @@ from regression.reading.preparation import Preparation
 from regression.reading.table import Table
 
 PLOT_HEIGHT = 380
-SHORT_EQUATION = 140  # Characters: one line on a laptop.
-BRIEF_ROWS = 5
+SHORT_EQUATION = 150  # Characters: one line on a laptop.
+BRIEF_ROWS, BRIEF_SENTENCE = 5, 240
 GRAVE_LOSS = 1 / 3  # Once blanks cost this share of the rows, the model may be about other cases than the file is.
 _MARKER_LEVEL = "marker_level"
 # The notes that leave the numbers right, by their codes. Any other warning stays in view.
@@ -91,12 +91,18 @@ def long_equation(fit: Fit) -> list[Block]:
 
 def support(typical: Typical, first: Finding, is_brief: bool) -> list[Block]:
     """What follows the headline. With `is_brief`, only what fits beside the plot."""
-    compared = before_and_after(typical, first.column, first.lead) if first.column == typical.fit.spec.focus else []
+    is_focus = first.column == typical.fit.spec.focus and first.column in typical.case
+    compared = before_and_after(typical, first.column, first.lead) if is_focus else []
     is_repeated = any(isinstance(block, SmallTable) for block in compared) and not typical.partners(first.column)
     is_long = bool(compared) or typical.bends(first.column) or (first.table and len(first.table.values) > BRIEF_ROWS)
     if is_brief and is_long and (first.details or first.table):
         return compared
     return [*compared, *_additions(replace(first, details=(), table=None) if is_repeated else first)]
+
+
+def runners_up(findings: Sequence[Finding]) -> list[Block]:
+    """A curve with many turns is left to its plot and the Effects tab."""
+    return [Text(finding.lead) for finding in findings[1:] if len(finding.lead) <= BRIEF_SENTENCE]
 
 
 def sentences(findings: Sequence[Finding]) -> list[Block]:

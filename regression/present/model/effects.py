@@ -40,6 +40,7 @@ def effects_table(typical: Typical) -> ResultTable:
     for columns, sentence in (
         (many, "Only the highest and lowest levels of {} are shown."),
         ([key for key in crowded if key not in design.shrunk], "Only the commonest levels of {} are shown."),
+        (list(typical.dropped), "Not held fixed, and part of the others' effects for being redundant: {}."),
         (alike, "The levels of {} do not differ."),
     ):
         if columns:

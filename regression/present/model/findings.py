@@ -10,7 +10,7 @@ from regression.analysis.model.importance import by_evidence
 from regression.analysis.model.typical import Typical
 from regression.messages import counted
 from regression.models.fit import Fit
-from regression.present import words
+from regression.present import names, words
 from regression.present.blocks import SmallTable
 from regression.present.model.phrases import Phrases
 
@@ -34,7 +34,8 @@ class Finding:
 
 def findings(typical: Typical, most: int) -> list[Finding]:
     """For the `most` clearest predictors."""
-    told: list[Finding] = []
+    focus = typical.fit.spec.focus
+    told = [_inseparable(typical, focus)] if focus and focus in typical.dropped else []
     tested: set[frozenset[str]] = set()
     for column in _in_telling_order(typical, most):
         story, say = story_of(typical, column), Phrases(typical, column)
@@ -48,8 +49,8 @@ def findings(typical: Typical, most: int) -> list[Finding]:
             told.append(
                 Finding(column, f"The levels of {say.label} differ no more than by chance, so all get their average.")
             )
-        elif column == typical.fit.spec.focus:
-            told.append(Finding(column, f"The data cannot tell {say.label} apart from the other predictors."))
+        elif column == focus:
+            told.append(_inseparable(typical, column))
     return told
 
 
@@ -86,6 +87,10 @@ def _in_telling_order(typical: Typical, most: int) -> list[str]:
         gives_way = name not in typical.spreads and name != typical.fit.spec.focus and len(partners) == 1
         order += [*(own for own in partners if gives_way and own in typical.spreads), name]
     return list(dict.fromkeys(order))[:most]
+
+
+def _inseparable(typical: Typical, column: str) -> Finding:
+    return Finding(column, f"The data cannot tell {names.label(typical.fit, column)} apart from the other predictors.")
 
 
 def _on_its_own(say: Phrases, story: Story) -> Finding:

@@ -164,7 +164,9 @@ class Phrases:
             start, end = (f"“{level}”" if " " in level else level for level in (start, end))
         if contrast.move == "shrunk":
             return f"when {words.is_text(self.design, self.column)} {end} rather than the average level"
-        if _PLACES.fullmatch(self.label) and all(_PLACE_NAME.fullmatch(str(own)) for own in (contrast.start, contrast.end)):
+        if _PLACES.fullmatch(self.label) and all(
+            _PLACE_NAME.fullmatch(str(own)) for own in (contrast.start, contrast.end)
+        ):
             return f"in {contrast.end} than in {contrast.start}"
         return f"when {words.is_text(self.design, self.column)} {end} rather than {start}"
 

@@ -31,7 +31,8 @@ def _of_deviance(statistics: LikelihoodStatistics, fit: Fit) -> str:
         words.percent(max(1 - statistics.deviance / statistics.null_deviance, 0)),
         counted(statistics.n, "row"),
     )
-    return f"The model accounts for {share} of the variation (deviance) in {_response(fit)} across {rows}."
+    response = words.modelled_name(fit.design)
+    return f"The model accounts for {share} of the variation (deviance) in {response} across {rows}."
 
 
 @_summary.register
@@ -47,15 +48,15 @@ def _of_events(statistics: LogitStatistics, fit: Fit) -> str:
 
 @_summary.register
 def _of_squares(statistics: OlsStatistics, fit: Fit) -> str:
-    rows = counted(statistics.n, "row")
+    response, rows = words.modelled_name(fit.design), counted(statistics.n, "row")
     if statistics.centred and not statistics.df_model:
         value = fit.coefficients.estimate.iloc[0]
         mean = (
             words.number(value, 4) if fit.spec.response.is_transformed else words.outcome_amount(fit.design, value, 4)
         )
-        return f"With no predictor, the model is just the average {_response(fit)} of {rows}: {mean}."
+        return f"With no predictor, the model is just the average {response} of {rows}: {mean}."
     measured = "variation in" if statistics.centred else "squared distance from zero (not the usual R²) of"
-    explained = f"The model accounts for {words.percent(statistics.r_squared)} of the {measured} {_response(fit)}"
+    explained = f"The model accounts for {words.percent(statistics.r_squared)} of the {measured} {response}"
     if fit.spec.weights or fit.is_exact:
         return f"{explained} across {rows}."
     return f"{explained} across {rows}, and typically misses by {_miss(fit, statistics.rse)}."
@@ -70,13 +71,3 @@ def _miss(fit: Fit, spread: float) -> str:
     if response.is_transformed:
         spread = root_mean_square(own_units(fit, fit.design.y) - own_units(fit, fit.fitted))
     return f"about {words.outcome_difference(fit.design, spread, 2)}"
-
-
-def _response(fit: Fit) -> str:
-    response = fit.spec.response
-    label = names.label(fit, response.column)
-    return (
-        f"{label} (on a {response.scale.name.replace('sqrt', 'square-root')} scale)"
-        if response.is_transformed
-        else label
-    )

@@ -10,6 +10,7 @@ from regression.analysis.diagnostics.sensitivity import Sensitivity, sensitivity
 from regression.analysis.model.curves import row_numbers
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
+from regression.present import names
 from regression.present.diagnostics import answer as parts
 from regression.present.diagnostics import plots, tables
 from regression.present.diagnostics.findings import check_sentence, checklist_table, verdict_text
@@ -89,7 +90,7 @@ def _chosen_column(fit: Fit, usual: str, key: str) -> str:
         "Along",
         choices,
         choices.index(usual),
-        lambda name: f"Along {name or 'the fitted values'}",
+        lambda name: f"Along {names.label(fit, name) if name else 'the fitted values'}",
         key,
         label_visibility="collapsed",
     )

@@ -41,7 +41,7 @@ def answer(analysis: Analysis) -> DeltaGenerator:
                 with st.expander(text.literal(notes.title)):
                     blocks.quiet_notes(notes.lesser, "lesser")
         with st.container(gap="xsmall"):
-            blocks.draw([Text(own.lead) for own in told[1:]], "findings")
+            blocks.draw(parts.runners_up(told), "findings")
             if len(typical.case) > 1:
                 text.caption("Every predictor is under Effects, below.")
     with picture:

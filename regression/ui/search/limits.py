@@ -52,7 +52,8 @@ def _with_limits(plan: Plan, out: list[str], free: list[str], kept: list[str]) -
         "kept_in": {*own.kept_in} - {*out, *free} | {*kept},
     }
     ruled, allowed, kept_in = (tuple(sorted(columns)) for columns in names.values())
-    return replace(plan, settings=replace(own, ruled_out=ruled, allowed=allowed, kept_in=kept_in))
+    focus = None if own.focus in {*out, *free} - {*kept} else own.focus
+    return replace(plan, settings=replace(own, ruled_out=ruled, allowed=allowed, kept_in=kept_in, focus=focus))
 
 
 def _usually_out(plan: Plan) -> list[str]:

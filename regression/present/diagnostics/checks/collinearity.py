@@ -7,7 +7,7 @@ from regression.analysis.diagnostics.vif import vif
 from regression.messages import listing
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
-from regression.present import words
+from regression.present import names, words
 from regression.present.diagnostics.view import Plot, View, Words
 
 NEAR_COPY, WORTH_A_SCATTER = 0.95, 0.85  # Correlations.
@@ -17,18 +17,24 @@ MOST_BARS = 13
 def _words(fit: Fit, check: Collinearity) -> Words:
     if check.verdict == "ok":
         return Words("No predictor is close to a copy of the others.")
-    name, partners = str(check.column), listing(check.partners)
+    name, partners = names.label(fit, str(check.column)), listing(names.labels(fit, check.partners))
     if isinf(check.inflation):
-        part = name if check.verdict == "problem" else f"Part of {name}"
+        part = names.capitalised(name) if check.verdict == "problem" else f"Part of {name}"
         return Words(f"{part} can be worked out exactly from {partners}.", "Their effects cannot be told apart.")
-    pair = sorted([name, check.partners[0]], key=fit.spec.inputs.index)
+    pair = sorted([str(check.column), check.partners[0]], key=fit.spec.inputs.index)
     if abs(check.correlation) >= NEAR_COPY and all(own in fit.design.numbers for own in pair):
-        found = f"{listing(pair)} are near copies (correlation {words.number(check.correlation, 3)})."
+        both = names.capitalised(listing(names.labels(fit, pair)))
+        found = f"{both} are near copies (correlation {words.number(check.correlation, 3)})."
     else:
-        found = f"{name} can {'nearly' if check.verdict == 'problem' else 'largely'} be worked out from {partners}."
+        how_far = "nearly" if check.verdict == "problem" else "largely"
+        found = f"{names.capitalised(name)} can {how_far} be worked out from {partners}."
     times = words.number(check.inflation**0.5, 2)
     meaning = f"Their effects are hard to tell apart, with intervals up to {times} times wider. Predictions are fine."
     return Words(found, meaning)
+
+
+def _what_is_left(fit: Fit, check: Collinearity) -> str:
+    return f"There is less overlap, though {names.label(fit, str(check.column))} still has some."
 
 
 def _plot(fit: Fit, check: Collinearity, wild: Array) -> Plot:
@@ -53,6 +59,6 @@ VIEW = View(
     term="collinearity",
     words=_words,
     plot=_plot,
-    what_is_left=lambda check: f"There is less overlap, though {check.column} still has some.",
+    what_is_left=_what_is_left,
     mended="The other effects can then be told apart.",
 )

@@ -5,7 +5,7 @@ import numpy as np
 from regression.analysis.diagnostics.checks.independence import Independence
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
-from regression.present import words
+from regression.present import names, words
 from regression.present.diagnostics.view import Plot, View, Words
 
 # A drift can be brief, so the smoother takes few rows: about this many, within these shares of them all.
@@ -15,16 +15,19 @@ SMOOTHED_ROWS, LEAST_SPAN, MOST_SPAN = 12, 0.03, 0.5
 def _words(fit: Fit, check: Independence) -> Words:
     if check.verdict == "ok" and not check.handled:
         return Words("No sign that neighbouring or grouped rows miss alike.")
+    label = names.label(fit, check.column or "")
     if check.pattern == "sorted":
-        return Words(f"The file is sorted by {check.column}, and the misses follow it.", "It may belong in the model.")
+        return Words(f"The file is sorted by {label}, and the misses follow it.", "It may belong in the model.")
     how = "alike" if check.correlation > 0 else "in opposite ways"
-    return Words(f"{_who(check)} miss {how} (correlation {words.number(check.correlation, 2)}).", _meaning(check))
+    return Words(
+        f"{_who(check, label)} miss {how} (correlation {words.number(check.correlation, 2)}).", _meaning(check)
+    )
 
 
-def _who(check: Independence) -> str:
+def _who(check: Independence, label: str) -> str:
     if check.pattern == "groups":
-        return f"Rows with the same {check.column}"
-    return "Neighbouring rows" if check.column is None else f"Rows close in {check.column}"
+        return f"Rows with the same {label}"
+    return "Neighbouring rows" if check.column is None else f"Rows close in {label}"
 
 
 def _meaning(check: Independence) -> str:

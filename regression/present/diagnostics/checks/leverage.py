@@ -6,7 +6,7 @@ from regression.analysis.diagnostics.checks.leverage import Leverage
 from regression.models.fit import Fit
 from regression.models.influence import leverage_at_unit_cooks
 from regression.numerics.arrays import Array
-from regression.present import words
+from regression.present import names, words
 from regression.present.diagnostics.rows import flagged_rows, no_row, worst_value
 from regression.present.diagnostics.view import Plot, View, Words
 
@@ -20,7 +20,7 @@ def _words(fit: Fit, check: Leverage) -> Words:
         return Words(f"{no_row(check)} has much pull on the fit.")
     if check.is_crowded:
         found = f"The model spends {words.count(round(fit.df_used))} coefficients on {fit.design.n:,} rows"
-        found += "." if check.column is None else f", most of them on {check.column}."
+        found += "." if check.column is None else f", most of them on {names.label(fit, check.column)}."
         return Words(found, "It largely fits each row by itself, so the share explained flatters it.")
     rows, is_one = flagged_rows(fit, check), len(check.positions) == 1
     if check.column is None:

@@ -8,7 +8,7 @@ from regression.analysis.diagnostics.checks.linearity import MOST_REMEDIED, Line
 from regression.messages import listing
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
-from regression.present import words
+from regression.present import names, words
 from regression.present.diagnostics.view import Along, Plot, Statistic, View, Words
 
 MOST_ADDITIONS = 6
@@ -37,31 +37,34 @@ def _words(fit: Fit, check: Linearity) -> Words:
     if not check.missing:
         return Words("No sign of a curve or a missing interaction.")
     missing = check.missing[0]
-    found = _FOUND[missing.kind].format(*missing.columns, scale=fit.wording.linear_scale, part=_part(missing))
+    scale = fit.family.wording.linear_scale.format(response=words.modelled_name(fit.design), event=fit.design.event)
+    found = _FOUND[missing.kind].format(*names.labels(fit, missing.columns), scale=scale, part=_part(missing))
     is_rough = missing.share > MOST_SCORE_SHARE and not fit.family.estimates_spread
     meaning = f"That is {'much' if is_rough else words.percent(missing.share)} of what is left unexplained"
     meaning += ", so the effects shown can mislead." if check.verdict == "problem" else "."
-    if others := [_name(other) for other in check.missing[1:MOST_REMEDIED] if other.kind not in ("scale", "settings")]:
+    if others := [
+        _name(fit, other) for other in check.missing[1:MOST_REMEDIED] if other.kind not in ("scale", "settings")
+    ]:
         meaning += f" The model also lacks {listing(others)}."
     return Words(found, meaning)
 
 
-def _name(missing: Missing) -> str:
-    return _ADDITIONS[missing.kind].format(" × ".join(missing.columns), part=_part(missing))
+def _name(fit: Fit, missing: Missing) -> str:
+    return _ADDITIONS[missing.kind].format(" × ".join(names.labels(fit, missing.columns)), part=_part(missing))
 
 
 def _part(missing: Missing) -> str:
     return missing.part.part if missing.part else ""
 
 
-def _what_is_left(check: Linearity) -> str:
-    return f"The model fits better, though it still lacks {_name(check.missing[0])}." if check.missing else ""
+def _what_is_left(fit: Fit, check: Linearity) -> str:
+    return f"The model fits better, though it still lacks {_name(fit, check.missing[0])}." if check.missing else ""
 
 
 def _statistics(fit: Fit, check: Linearity) -> Iterator[Statistic]:
     test = "F" if fit.family.estimates_spread else "score χ²"
     for tried in sorted(check.tried, key=lambda tried: -tried.share)[:MOST_ADDITIONS]:
-        name = "Lack of fit" if tried.kind == "settings" else f"Adding {_name(tried)}"
+        name = "Lack of fit" if tried.kind == "settings" else f"Adding {_name(fit, tried)}"
         yield Statistic(f"{name} ({test})", tried.statistic, tried.df, tried.p_value)
 
 

@@ -6,7 +6,7 @@ from regression.analysis.diagnostics.checks.check import Check
 from regression.analysis.diagnostics.checks.variance import Variance
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
-from regression.present import words
+from regression.present import names, words
 from regression.present.diagnostics.view import Along, Plot, View, Words
 
 MOST_RATIO_TOLD = 100
@@ -16,7 +16,8 @@ def _words(fit: Fit, check: Variance) -> Words:
     if check.verdict == "ok" and not check.handled:
         return Words("No sign that the misses are much larger in some rows.")
     ratio = f"up to {words.number(check.ratio, 2)} times" if check.ratio < MOST_RATIO_TOLD else "far"
-    found = f"The misses are {ratio} wider in some rows than others, by {check.along or 'fitted value'}."
+    along = names.label(fit, check.along) if check.along else "fitted value"
+    found = f"The misses are {ratio} wider in some rows than others, by {along}."
     if check.handled:
         return Words(found, "Your errors allow for it; ranges for single cases do not.")
     if check.verdict == "problem":
