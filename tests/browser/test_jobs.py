@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+import regression as rg
 from tests.browser.driver import Visitor, serve
+from tests.data import sample
 
 
 @pytest.fixture(params=["light", "dark"])
@@ -64,7 +66,7 @@ def test_credit_interaction_baseline_and_near_copies(visitor, look, reference):
         "predictors", "Income", "Student"
     )
     visitor.choose("interactions", "Income × Student").sees("do not settle whether this depends on Student")
-    look(visitor.choose("baseline", "Yes").sees("Student[Yes] (baseline)", "Income:Student[No]"), "students")
+    look(visitor.choose("baseline", "Yes").sees("Student[Yes] (baseline)", "Income × Student[No]"), "students")
     visitor.choose("predictors", "Limit", "Rating").go("Diagnostics")
     look(visitor.sees("Limit and Rating"), "copies")
 
@@ -133,3 +135,20 @@ def test_learn_keeps_its_lesson_and_sliders_through_other_pages(visitor):
     slider.get_by_role("slider").press("ArrowRight")
     visitor.settle().tab("2. The formula").tab("6. When KNN wins").go("Model").go("Learn")
     assert slider.get_by_test_id("stSliderThumbValue").inner_text() == "8"
+
+
+def test_predictors_picked_in_haste_all_arrive_as_the_box_turns_into_a_list(visitor, tmp_path):
+    names = ["z", "u", "count", "g", "h", "many"]
+    sample().to_csv(tmp_path / "rows.csv", index=False)
+    visitor.open("/model?model=y~x").upload(tmp_path / "rows.csv")
+    box = visitor.sidebar.locator(".st-key-predictors input")
+    for name in names:
+        box.click()
+        box.fill(name)
+        visitor.page.get_by_role("option", name=name, exact=True).click()
+    visitor.page.keyboard.press("Escape")
+    visitor.settle()
+    assert rg.parse_formula(visitor.formula_box.input_value()).predictors == ("x", *names)
+    visitor.sidebar.locator(".st-key-line-u button").click()
+    visitor.settle().sidebar.locator(".st-key-form-u").get_by_text("Log", exact=True).click()
+    assert "log" in visitor.settle().sidebar.locator(".st-key-line-u").inner_text()
