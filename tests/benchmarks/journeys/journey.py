@@ -81,7 +81,7 @@ def covers(label, truth):
     return goal
 
 
-def follows(column, truth, **others):
+def follows(column, truth, turn=SMALLEST_TURN, **others):
     """Close to a rising or falling curve over the whole range, between the observed values too, with no turn."""
 
     def goal(journey):
@@ -90,8 +90,8 @@ def follows(column, truth, **others):
         found = journey.end.predict(pd.DataFrame({column: grid, **others}), original_units=True).prediction.to_numpy()
         true = truth(grid)
         rising = found * np.sign(true[-1] - true[0])
-        turn = np.max(np.maximum.accumulate(rising) - rising)
-        return np.abs(found - true).max() <= CLOSE_ENOUGH * np.ptp(true) and turn <= SMALLEST_TURN * np.ptp(true)
+        reversal = np.max(np.maximum.accumulate(rising) - rising)
+        return np.abs(found - true).max() <= CLOSE_ENOUGH * np.ptp(true) and reversal <= turn * np.ptp(true)
 
     return goal
 
