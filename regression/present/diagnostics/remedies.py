@@ -45,7 +45,7 @@ def _errors(fit: Fit, remedy: Remedy) -> str:
         rest = ", on the rows checked"
     if before == after:
         return f"{measure} stays {before}{rest}."
-    moves = "falls" if remedy.errors.after < remedy.errors.before else "goes"
+    moves = "falls" if remedy.errors.after < remedy.errors.before else "rises a little"
     return f"{measure} {moves} from {before} to {after}{rest}."
 
 

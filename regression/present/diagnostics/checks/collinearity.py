@@ -29,7 +29,8 @@ def _words(fit: Fit, check: Collinearity) -> Words:
         how_far = "nearly" if check.verdict == "problem" else "largely"
         found = f"{names.capitalised(name)} can {how_far} be worked out from {partners}."
     times = words.number(check.inflation**0.5, 2)
-    meaning = f"Their effects are hard to tell apart, with intervals up to {times} times wider. Predictions are fine."
+    meaning = f"Their effects are hard to tell apart, with intervals up to {times} times as wide."
+    meaning += " The overlap does not harm predictions."
     return Words(found, meaning)
 
 

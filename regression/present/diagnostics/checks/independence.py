@@ -32,11 +32,11 @@ def _who(check: Independence, label: str) -> str:
 
 def _meaning(check: Independence) -> str:
     if check.verdict == "ok":
-        return "Your errors allow for it."
+        return "The intervals allow for it."
     if check.handled:
-        return "Your errors allow for only part of so strong a pattern."
+        return "The intervals allow for only part of so strong a pattern, and may still be too narrow."
     if check.pattern == "groups":
-        return f"They are really {check.groups:,} groups, so intervals may be too narrow."
+        return f"The rows fall into {check.groups:,} such groups, so intervals may be too narrow."
     return "Intervals are probably too narrow." if check.correlation > 0 else "Intervals are probably too wide."
 
 

@@ -26,9 +26,9 @@ def _words(fit: Fit, check: Leverage) -> Words:
     if check.column is None:
         found = f"{rows} {'has' if is_one else 'have'} unusual predictors and a strong pull on the fit."
     elif is_one:
-        found = f"{rows} has {worst_value(fit, check, check.column)}, far from all the others."
+        found = f"{rows} has {worst_value(fit, check, check.column)}, far from most other rows."
     else:
-        found = f"{rows} have values such as {worst_value(fit, check, check.column)}, far from all the others."
+        found = f"{rows} have values such as {worst_value(fit, check, check.column)}, far from most other rows."
     if check.verdict == "problem":
         return Words(found, "Check for a mistyped value: one such row can set a slope alone.")
     return Words(found, f"See whether your conclusion holds without {'it' if is_one else 'them'}.")

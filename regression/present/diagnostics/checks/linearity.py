@@ -28,7 +28,7 @@ _FOUND = {
     "season": "The misses rise and fall with the {part} of {0}.",
     "trend": "The misses follow a trend in {0}, which the model lacks.",
     "settings": "Rows with the same settings agree with each other much better than with the model (lack of fit).",
-    "interaction": "How {scale} goes with {0} depends on {1}, and the model lacks that interaction.",
+    "interaction": "The relation of {scale} to {0} depends on {1}, and the model lacks that interaction.",
     "scale": "The misses curve along the fitted values, as when effects multiply.",
 }
 
@@ -58,6 +58,8 @@ def _part(missing: Missing) -> str:
 
 
 def _what_is_left(fit: Fit, check: Linearity) -> str:
+    if check.missing and check.missing[0].kind == "scale":
+        return "The model fits better, though the misses still curve along the fitted values."
     return f"The model fits better, though it still lacks {_name(fit, check.missing[0])}." if check.missing else ""
 
 
@@ -96,6 +98,6 @@ VIEW = View(
     unchecked_plot=_ALONG,
     statistics=_statistics,
     as_cause="the model's shape",
-    mended="The misses then follow no pattern.",
+    mended="The shape check then finds nothing missing.",
     what_is_left=_what_is_left,
 )

@@ -28,7 +28,9 @@ def _words(fit: Fit, check: Normality) -> Words:
 def _found(check: Normality) -> str:
     if abs(check.skewness) > LOPSIDED and check.kurtosis < KURTOSIS_OF_SKEW * check.skewness**2:
         return f"The misses are lopsided, with a long tail {'above' if check.skewness > 0 else 'below'} the fit."
-    return "Large misses are commoner than in a bell curve." if check.kurtosis > 0 else "The misses form no bell."
+    return (
+        "Large misses are commoner than in a bell curve." if check.kurtosis > 0 else "The misses are not bell-shaped."
+    )
 
 
 def _plot(fit: Fit, check: Check, wild: Array) -> Plot:

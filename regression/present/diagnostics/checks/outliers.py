@@ -16,13 +16,15 @@ def _words(fit: Fit, check: Outliers) -> Words:
     rows = flagged_rows(fit, check)
     distance = words.number(check.distance, 2) if check.distance < MILLION else "millions of"
     if check.is_for_its_place:
-        found = f"{rows} ({worst_value(fit, check, fit.spec.response.column)}) cannot be squared with similar rows."
+        found = f"{rows} ({worst_value(fit, check, fit.spec.response.column)}) is out of line with similar rows."
         advice = "Check for a mistyped value, which can distort every result."
     elif len(check.positions) == 1:
-        found = f"{rows} ({worst_value(fit, check, fit.spec.response.column)}) misses by {distance} times the usual."
+        found = (
+            f"{rows} ({worst_value(fit, check, fit.spec.response.column)}) misses by {distance} times the usual amount."
+        )
         advice = "Check it for a mistyped value, which can distort every result."
     else:
-        found = f"{rows} miss by up to {distance} times the usual."
+        found = f"{rows} miss by up to {distance} times the usual amount."
         advice = "Check them for a mistyped value, which can distort every result."
     if check.verdict == "problem":
         return Words(found, advice)

@@ -15,13 +15,13 @@ MOST_RATIO_TOLD = 100
 def _words(fit: Fit, check: Variance) -> Words:
     if check.verdict == "ok" and not check.handled:
         return Words("No sign that the misses are much larger in some rows.")
-    ratio = f"up to {words.number(check.ratio, 2)} times" if check.ratio < MOST_RATIO_TOLD else "far"
-    along = names.label(fit, check.along) if check.along else "fitted value"
-    found = f"The misses are {ratio} wider in some rows than others, by {along}."
+    ratio = f"up to {words.number(check.ratio, 2)} times as wide" if check.ratio < MOST_RATIO_TOLD else "far wider"
+    along = names.label(fit, check.along) if check.along else "the fitted value"
+    found = f"The spread of the misses changes with {along}, and is {ratio} in some rows."
     if check.handled:
-        return Words(found, "Your errors allow for it; ranges for single cases do not.")
+        return Words(found, "Intervals for the effects allow for it; ranges for single cases do not.")
     if check.verdict == "problem":
-        return Words(found, "Intervals and p-values may be too sure.")
+        return Words(found, "Intervals and p-values can mislead.")
     return Words(found, "Intervals and p-values may be a little off.")
 
 
