@@ -73,7 +73,7 @@ def test_credit_interaction_baseline_and_near_copies(visitor, look, reference):
 
 def test_default_cut_off_and_new_customers(visitor, look, reference, tmp_path):
     visitor.upload(reference / "islr/Default.csv").choose("response", "default").choose("predictors", "balance")
-    look(visitor.sees("chance that default is Yes"), "default").tab("Classification").sees("catches 30%")
+    look(visitor.sees("chance of default"), "default").tab("Classification").sees("catches 30%")
     visitor.main.get_by_role("slider").press("PageDown")
     look(visitor.settle().sees("catches 39%"), "cutoff")
     (tmp_path / "new.csv").write_text("customer,balance\n=A1,1000\nB,1900\nC,\n")

@@ -12,7 +12,7 @@ from regression.analysis.model.typical import Typical, typical_values
 from regression.messages import listing
 from regression.models.fit import Fit
 from regression.present import names, provenance
-from regression.present.blocks import Block, Bullets, Picture, Report, Text, alerts
+from regression.present.blocks import Alert, Block, Bullets, Picture, Report, Text, alerts
 from regression.present.diagnostics import answer as diagnostics
 from regression.present.diagnostics.findings import checklist_table
 from regression.present.diagnostics.plots import check_figure
@@ -78,19 +78,23 @@ def per_row_results(fit: Fit, columns: Sequence[str]) -> pd.DataFrame:
 
 def _findings(fit: Fit, typical: Typical, checks: Checks, table: Table, preparation: Preparation) -> list[Block]:
     spec, told, notes = fit.spec, findings(typical, MOST_TOLD), model.notes_on(fit)
+    doubts = model.data_warnings(table, preparation, spec.columns, spec.predictors)
+    lesser_doubts = [doubt for doubt in doubts if model.can_be_folded(doubt, spec.response.column)]
     ranked = by_evidence(typical.fit)
     plotted = ranked[:MOST_PLOTS] + [name for name in ranked[MOST_PLOTS:] if typical.bends(name)][:MOST_FURTHER_CURVES]
     return [
         *map(Text, provenance.row_choices(preparation)),
-        *model.data_warnings(table, preparation, spec.columns, spec.predictors),
+        *(doubt for doubt in doubts if doubt not in lesser_doubts),
         *alerts(notes.grave),
         *model.headline(told),
         *model.short_equation(fit),
         *(model.support(typical, told[0], is_brief=False) if told else []),
         *model.summary(fit, table.rows_read),
-        *(diagnostics.problems(fit, checks) or [trust_line(checks)]),
+        trust_line(checks),
+        *diagnostics.problems(fit, checks),
         *model.sentences(told[1:]),
-        *(Text(note.text, "caption") for note in notes.lesser),
+        *(Alert(note) if note.warning else Text(note.text, "caption") for note in notes.lesser),
+        *lesser_doubts,
         Text(NO_CAUSES, "caption"),
         *(model.picture(typical, along, default_grouping(typical, along)) for along in plotted),
     ]
