@@ -118,7 +118,7 @@ def test_each_mistake_says_what_happened_and_what_to_do(visitor, look, reference
     visitor.go("Data").upload(credit).choose("response", "Balance").choose("predictors", "Column 1")
     look(visitor.sees("“Column 1” looks like an ID"), "id")
     visitor.sidebar.get_by_role("button", name="Clear all").click()
-    look(visitor.settle().sees("There is no predictor yet"), "none")
+    look(visitor.settle().sees("With no predictor"), "none")
     expect(visitor.type_formula("Balance ~ Incme").sidebar).to_contain_text("Did you mean “Income”?")
     look(visitor, "typo").type_formula("Balance ~ Income").toggle("Income", "Squared").sees("Income^2")
 

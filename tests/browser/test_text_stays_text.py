@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.data import sample
 
 # Each would fetch from the app's own server, if it fetched at all.
+PREDICTORS_TOGGLES = '[class*="st-key-form-"]:has-text("Squared")'
 NUMBER = "![i](/fetched.png) **x** $a^2$ :smile: a->b www.x.test"
 CATEGORY = "<img src=/fetched.png> <b>g</b> %{y}"
 LEVELS = {"a": "<a href='/fetched'>a</a>", "b": "=1+1", "c": "[c](/fetched) a@x.test :material/home:"}
@@ -18,7 +19,7 @@ def test_names_and_values_are_shown_and_never_interpreted(visitor, tmp_path):
     visitor.upload(tmp_path / "*a*.csv").sees("*a*.csv").tab("Correlations")
     visitor.choose("response", "</script>").choose("predictors", ":smile:", "<b>g")
     visitor.sees(RESPONSE, NUMBER, LEVELS["a"])
-    assert NUMBER in visitor.sidebar.get_by_test_id("stButtonGroup").inner_text().replace("\u2060", "")
+    assert NUMBER in visitor.sidebar.locator(PREDICTORS_TOGGLES).inner_text().replace("\u2060", "")
     expect(visitor.main.locator(".xtitle").first).to_have_text(NUMBER)
     expect(visitor.main.locator(".legendtext").filter(has_text="href")).to_have_text(LEVELS["a"])
 
