@@ -13,7 +13,8 @@ RESPONSE = "`y` </script> :red[y] http://x.test"
 
 def test_names_and_values_are_shown_and_never_interpreted(visitor, tmp_path):
     data = sample()
-    pd.DataFrame({RESPONSE: data.y + data.x**2, NUMBER: data.x, CATEGORY: data.g.map(LEVELS)}).to_csv(
+    response = data.y + data.x**2 + 10 * (data.g == "a")  # Far enough apart for each level to get a line.
+    pd.DataFrame({RESPONSE: response, NUMBER: data.x, CATEGORY: data.g.map(LEVELS)}).to_csv(
         tmp_path / "*a*.csv", index=False
     )
     visitor.upload(tmp_path / "*a*.csv").sees("*a*.csv").tab("Correlations")
