@@ -141,7 +141,8 @@ def add_trend(spec: ModelSpec, time: str) -> Edit:
 
 
 def add_season(spec: ModelSpec, part: Factor) -> Edit:
-    return Edit("add", f"Add the {part.part} of {part.column}", edits.with_input(spec, part), (part.column,))
+    source = "the year" if part.part == "month" == part.column.casefold() else part.column
+    return Edit("add", f"Add the {part.part} of {source}", edits.with_input(spec, part), (part.column,))
 
 
 def treat_as_number(spec: ModelSpec, column: str) -> Edit:

@@ -11,6 +11,9 @@ from regression.numerics.arrays import Array
 from regression.numerics.threads import one_blas_thread
 
 MOST_KNOTS, ROWS_PER_KNOT, FEWEST_KNOTS = 16, 2, 3
+# A gap's curvature is penalised by its width to this power. At 0, as in mgcv, thin tails swing; at 3 they are stiff.
+STIFFENING = 2.5
+MOST_TAIL_KNOTS, WIDEST_GAP, FEWEST_IN_A_GAP = 4, 0.2, 3  # The width is a share of the range.
 WILD_GAP, BRIDGE = 30, np.array([1, 2, 4, 8])  # In units of the gap beside an outermost one.
 MOST_POINTS = 400  # Of the sorted values, on which the functions are made orthonormal.
 LEAST_SIZE = 1e-9  # Of a direction, beside the largest. Any less is rounding.
@@ -63,10 +66,10 @@ class Sorted:
     def bends(self) -> Splines:
         """What a natural spline adds to a straight line, smoothest first, with the shares of a penalty on curvature.
 
-        Curvature is judged against the spacing of the knots, so a log costs as much between any two doubling doses.
+        Curvature is judged against the spacing of the knots, so a log costs much the same between any doubling doses.
         """
         count = min(len(self.distinct), MOST_KNOTS, max(len(self.values) // ROWS_PER_KNOT, FEWEST_KNOTS))
-        knots = _bridged(_quantiles(self.distinct, count))
+        knots = _bridged(self._with_knots_in_tails(_quantiles(self.distinct, count)))
         pieces = _natural_splines(knots)
         straight, curved = np.split(_piecewise(pieces, knots)(self._points), [2], axis=1)
         draws = _curvature_draws(knots)
@@ -86,6 +89,19 @@ class Sorted:
         padded = _padded(knots)
         heights = np.sqrt(2) * np.cos(np.pi * np.interp(padded, self.distinct, ranks)[:, None] * orders)
         return Splines(self.low, self.width, PchipInterpolator(padded, heights), 1.0 / orders**2)
+
+    def _with_knots_in_tails(self, knots: Array) -> Array:
+        """Quantiles leave a long, thin tail as one stiff piece, though much of a curve's rise may lie there."""
+        for _ in range(MOST_TAIL_KNOTS):
+            starts, stops = np.searchsorted(self.distinct, knots[:-1], "right"), np.searchsorted(self.distinct, knots[1:])
+            widths = np.diff(knots) * (stops - starts >= FEWEST_IN_A_GAP)
+            if widths.max() <= WIDEST_GAP:
+                break
+            gap = widths.argmax()
+            inside = self.distinct[starts[gap] : stops[gap]]
+            # Halfway along, or sooner if no value lies beyond that.
+            knots = np.insert(knots, gap + 1, np.clip(knots[gap] + widths[gap] / 2, inside[0], inside[-1]))
+        return knots
 
     @property
     def _points(self) -> Array:
@@ -138,9 +154,9 @@ def _natural_splines(knots: Array) -> Array:
 def _curvature_draws(knots: Array) -> Array:
     """Curvatures at the inner knots, in uncorrelated combinations that each have a penalty of one.
 
-    The penalty is the sum over the gaps of gap³ times the integral of the squared curvature.
+    The penalty is the sum over the gaps of a power of the gap times the integral of the squared curvature.
     """
-    weights = np.diff(knots) ** 4
+    weights = np.diff(knots) ** (STIFFENING + 1)
     beside = np.diag(weights[1:-1] / 6, 1)
     penalty = np.diag((weights[:-1] + weights[1:]) / 3) + beside + beside.T
     scales = 1 / np.sqrt(penalty.diagonal())

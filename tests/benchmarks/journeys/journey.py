@@ -10,6 +10,7 @@ import pandas as pd
 import regression as rg
 
 MOST_STEPS = 25
+FIRST_SEED = 1_000  # Move it on after changing a rule in the light of a run, so that figures come from unseen draws.
 CLOSE_ENOUGH = 0.1  # Of the truth's range.
 SMALLEST_TURN = 0.03  # Likewise.
 
@@ -50,7 +51,7 @@ def follow(fit):
 
 def journeys(name, scenario, n, runs):
     """Each seeded journey, and whether it ended right."""
-    for seed in range(runs):
+    for seed in range(FIRST_SEED, FIRST_SEED + runs):
         try:
             case = scenario.draw(np.random.default_rng([crc32(name.encode()), n, seed]), n)
         except rg.RegressionError:  # Separated outcomes.

@@ -21,6 +21,7 @@ GROUP_LEVEL, HARMFUL_TO_AN_EFFECT, EFFECT_P = 0.5, 1.3, 0.05
 MOST_GROUPS_DISCOUNTED = 60  # With more, the few differences that the model fits hardly count.
 WORTH_A_LOOK_P = 0.3
 FEWEST_VALUES = 10  # For a predictor to stand in for groups. With fewer, a curve could fit any means.
+MOST_VALUES = 100  # With more, it is a rounded measurement in a large file.
 MOST_SINGLE = 0.1  # Of its values, that occur in one row only.
 SMOOTH_DEGREE = 4
 # Means that follow a number's value show a curve or a measurement, not labels. For a predictor a hint is enough.
@@ -80,7 +81,7 @@ def _candidates(sample: Sample, columns: list[SampledColumn]) -> list[SampledCol
 
 def _is_set_by_groups(column: SampledColumn) -> bool:
     """Rather than a measurement whose rounded values sometimes coincide."""
-    return column.count >= FEWEST_VALUES and bool(np.mean(column.sizes == 1) <= MOST_SINGLE)
+    return FEWEST_VALUES <= column.count <= MOST_VALUES and bool(np.mean(column.sizes == 1) <= MOST_SINGLE)
 
 
 def _group_level_share(sample: Sample, column: SampledColumn) -> float:
