@@ -93,7 +93,10 @@ class Sorted:
     def _with_knots_in_tails(self, knots: Array) -> Array:
         """Quantiles leave a long, thin tail as one stiff piece, though much of a curve's rise may lie there."""
         for _ in range(MOST_TAIL_KNOTS):
-            starts, stops = np.searchsorted(self.distinct, knots[:-1], "right"), np.searchsorted(self.distinct, knots[1:])
+            starts, stops = (
+                np.searchsorted(self.distinct, knots[:-1], "right"),
+                np.searchsorted(self.distinct, knots[1:]),
+            )
             widths = np.diff(knots) * (stops - starts >= FEWEST_IN_A_GAP)
             if widths.max() <= WIDEST_GAP:
                 break

@@ -57,7 +57,7 @@ def test_auto_shows_its_curve_and_the_fix_ends_knns_lead(visitor, look, referenc
     look(visitor.sees("392 rows", "Diagnostics"), "curve")
     look(visitor.go("Compare").sees("KNN predicts better"), "contest")
     look(visitor.go("Diagnostics"), "checks").main.get_by_test_id("stBaseButton-primary").first.click()
-    expect(visitor.settle().formula_box).to_have_value("mpg ~ horsepower + horsepower^2")
+    expect(visitor.settle().formula_box).to_have_value("mpg ~ curve(horsepower)")
     visitor.go("Compare").sees("Too close to call")
 
 
