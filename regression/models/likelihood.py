@@ -23,7 +23,6 @@ from regression.models.requirements import require_enough_rows, require_room_to_
 from regression.models.robust import robust_uncertainty
 from regression.numerics.arrays import Array
 from regression.numerics.newton import (
-    CONVERGED_UNDER_A_RIDGE,
     STEPS_BEFORE_SUSPICION,
     Minimum,
     Start,
@@ -219,7 +218,7 @@ class LikelihoodFamily(Family, Generic[OwnFit]):
             found = self._minimise(design, objective, warm_start(objective))
         else:
             objective, start = smoothed_objective(objective, penalties)
-            found = self._minimise(design, objective, start, CONVERGED_UNDER_A_RIDGE)
+            found = self._minimise(design, objective, start)
         span, notes = found.span, self.notes(design)
         uncertainty = Uncertainty(span.root, np.inf)
         if design.spec.is_robust and span.rank:
@@ -230,14 +229,14 @@ class LikelihoodFamily(Family, Generic[OwnFit]):
         solution, deviance = Wide(found.coefficients), 2 * found.loss
         return self.fit_class(self, design, span, solution, 0.0, uncertainty, tuple(notes), deviance)
 
-    def _minimise(self, design: Design, objective: Objective, start: Start, tolerance: float | None = None) -> Minimum:
-        found = minimise(objective, start, STEPS_BEFORE_SUSPICION - 1, tolerance)
+    def _minimise(self, design: Design, objective: Objective, start: Start) -> Minimum:
+        found = minimise(objective, start, STEPS_BEFORE_SUSPICION - 1)
         require_enough_rows(design, found.span.free_rank)
         if found.converged:
             return found
         if not objective.is_always_finite:
             self.explain_slow_start(design)
-        found = minimise(objective, Start(found.coefficients), MOST_STEPS, tolerance)
+        found = minimise(objective, Start(found.coefficients), MOST_STEPS)
         if not found.converged:
             raise self.failure(design, found.endless)
         return found

@@ -172,6 +172,10 @@ class ModelMatrix:
         renumbered = tuple(replace(block, variables=tuple(map(needed.index, block.variables))) for block in blocks)
         return replace(self, variables=tuple(self.variables[i] for i in needed), blocks=renumbered)
 
+    def only_columns(self, columns: Array) -> "ModelMatrix":
+        """With those outside this mask all zero, and not even worked out."""
+        return self.only(self.without(~columns).blocks)
+
     def beside(self, variable: Variable) -> "ModelMatrix":
         """With two more columns: the constant, then this variable, which is the last dense one."""
         added = TermBlock((), (), np.array(self.p)), TermBlock((len(self.variables),), (), np.array(self.p + 1))

@@ -13,7 +13,8 @@ from regression.numerics.threads import one_blas_thread
 CONVERGED = 1e-9
 CONVERGED_WHEN_CHEAP = 1e-12
 CONVERGED_FOR_A_START = 0.02
-CONVERGED_UNDER_A_RIDGE = 1e-4  # The last step is still taken, and it squares this.
+# Under a ridge, which is itself an estimate. The last step is still taken, and it squares these.
+CONVERGED_UNDER_A_RIDGE, CONVERGED_ON_MANY_ROWS = 1e-4, 1e-2
 NEAR_ROUNDING = 1e-5  # Below this, a step that has stopped shrinking is rounding error.
 DRIFT = 0.1  # A small step that still moves some row this far is a level drifting off to infinity.
 
@@ -65,7 +66,7 @@ def warm_start(objective: Objective) -> Start:
 @one_blas_thread()
 def minimise(objective: Objective, start: Start, most_steps: int, tolerance: float | None = None) -> Minimum:
     """Stops when converged, when the loss proves to have no minimum, or after `most_steps`."""
-    tolerance = tolerance or (CONVERGED if objective.matrix.n >= MANY_ROWS else CONVERGED_WHEN_CHEAP)
+    tolerance = tolerance or _tolerance(objective)
     here, last_size = objective.at(start.coefficients, start.span), np.inf
     first = here.step.span
     if objective.ridge is not None:
@@ -91,6 +92,13 @@ def minimise(objective: Objective, start: Start, most_steps: int, tolerance: flo
     return Minimum(here.coefficients, _span_at(here, first), here.loss)
 
 
+def _tolerance(objective: Objective) -> float:
+    has_many_rows = objective.matrix.n >= MANY_ROWS
+    if objective.ridge is None:
+        return CONVERGED if has_many_rows else CONVERGED_WHEN_CHEAP
+    return CONVERGED_ON_MANY_ROWS if has_many_rows and not objective.is_always_finite else CONVERGED_UNDER_A_RIDGE
+
+
 def _next_point(objective: Objective, here: Point, known: Span | None) -> Point:
     change = here.step.change
     for attempt in range(MOST_HALVINGS):
@@ -104,9 +112,13 @@ def _next_point(objective: Objective, here: Point, known: Span | None) -> Point:
 def _is_better(there: Point, here: Point) -> bool:
     before = here.loss + here.penalty
     is_no_higher = there.loss + there.penalty <= before + LOSS_ROUNDING * abs(before)
-    # Gains elsewhere can hide a small level thrown so far that its weights vanish and it never comes back.
-    keeps_every_row_near = there.worst_loss <= 2 * (here.worst_loss + LEEWAY)
-    return is_no_higher and keeps_every_row_near and there.step.span.rank >= here.step.span.rank
+    is_near = keeps_every_row_near(there.worst_loss, here.worst_loss)
+    return is_no_higher and is_near and there.step.span.rank >= here.step.span.rank
+
+
+def keeps_every_row_near(worst_loss: float, worst_before: float) -> bool:
+    """Gains elsewhere can hide a small level thrown so far that its weights vanish and it never comes back."""
+    return worst_loss <= 2 * (worst_before + LEEWAY)
 
 
 def _safe_share(objective: Objective, coefficients: Array, change: Array) -> float:
@@ -116,7 +128,8 @@ def _safe_share(objective: Objective, coefficients: Array, change: Array) -> flo
 
 
 def _drifts(objective: Objective, change: Array) -> bool:
-    return bool(np.abs(objective.matrix.times(change)).max() >= DRIFT)
+    matrix = objective.matrix if objective.ridge is None else objective.matrix.only_columns(objective.ridge == 0)
+    return bool(np.abs(matrix.times(change)).max() >= DRIFT)
 
 
 def _span_at(point: Point, first: Span) -> Span:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 
 from regression.numerics.arrays import Array
 
@@ -81,11 +81,9 @@ class Posterior:
         result[own] = right[own] * self._alone[:, None] - self._explained @ result[rest]
         return result
 
-    def whiten(self, lines: Array) -> Array:
-        """(p, n) columns, of which none is kept apart, to ones whose squares add up to x'(X'WX + ridge)⁻¹x."""
-        return np.asarray(
-            blas.dtrmm(1.0, lapack.dtrtri(self._factor, lower=True)[0], lines.T, side=1, lower=1, trans_a=1).T
-        )
+    def whitener(self) -> Array:
+        """Its transpose times itself inverts X'WX + ridge, if no column is kept apart."""
+        return np.asarray(lapack.dtrtri(self._factor, lower=True)[0])
 
     @cached_property
     def coefficients(self) -> Array:

@@ -17,6 +17,7 @@ MOST_TAIL_KNOTS, WIDEST_GAP, FEWEST_IN_A_GAP = 4, 0.2, 3  # The width is a share
 WILD_GAP, BRIDGE = 30, np.array([1, 2, 4, 8])  # In units of the gap beside an outermost one.
 MOST_POINTS = 400  # Of the sorted values, on which the functions are made orthonormal.
 LEAST_SIZE = 1e-9  # Of a direction, beside the largest. Any less is rounding.
+CHUNK_ROWS = 2_048
 WAVES, WAVE_KNOTS = 5, 21
 MOST_TIED_SHARE = 1 / 8  # Of the rows: no one value takes up more of the ranks.
 
@@ -32,14 +33,31 @@ class Splines:
 
     def __call__(self, values: Array) -> Array:
         """(k, m)"""
-        return np.asarray(self.pieces((values - self.low) / self.width).T)
+        return _evaluate(self.pieces, (values - self.low) / self.width)
 
     def slopes(self, values: Array) -> Array:
-        return np.asarray(self._derivative((values - self.low) / self.width).T / self.width)
+        return _evaluate(self._derivative, (values - self.low) / self.width) / self.width
 
     @cached_property
     def _derivative(self) -> Any:
         return self.pieces.derivative()
+
+
+def _evaluate(pieces: Any, values: Array) -> Array:
+    """As one product with each row's powers, set in its piece's place. PPoly itself would hold up other threads."""
+    order, count, outputs = pieces.c.shape
+    coefficients, result = pieces.c[::-1].reshape(order * count, outputs).T, np.empty((outputs, len(values)))
+    for start in range(0, len(values), CHUNK_ROWS):
+        own = values[start : start + CHUNK_ROWS]
+        places = (own >= pieces.x[1:-1, None]).sum(axis=0, dtype=np.uint8).astype(np.intp)
+        offsets, cells = own - pieces.x[places], places * len(own) + np.arange(len(own))
+        # The outer pieces are straight, and a far value's cube could overflow.
+        inner = np.where((places == 0) | (places == count - 1), 0.0, offsets)
+        powers = np.zeros((order, count * len(own)))
+        for line, power in zip(powers, (1.0, offsets, inner * inner, inner * inner * inner), strict=False):
+            line[cells] = power
+        np.matmul(coefficients, powers.reshape(-1, len(own)), out=result[:, start : start + CHUNK_ROWS])
+    return result
 
 
 class Sorted:

@@ -14,7 +14,6 @@ from regression.analysis.search.scales import best_scale, scales_to_try
 from regression.analysis.search.working import Model, Problem, Trial, try_model
 from regression.design.spec import Factor
 from regression.numerics.arrays import Array
-from regression.numerics.evidence import Block
 from regression.numerics.selection import Choice, Selection, Slot
 
 MOST_TERMS = 30
@@ -42,11 +41,12 @@ def search(ground: Ground, progress: Progress) -> Outcome:
     rounds = plain_rounds + PAIR_ROUNDS
     for number in range(rounds):
         progress(number / rounds)
-        before, has_pairs = state.forms, number >= plain_rounds
-        outcome = state.choose(state.new_pairs() if has_pairs else [])
+        pairs = state.new_pairs() if number >= plain_rounds else []
+        outcome = state.choose(pairs)
         if number < rounds - 1:
             state.prepare_after(outcome)
-        if has_pairs and state.forms == before and state.response == outcome.response:
+        is_fruitless = number >= plain_rounds and not any(pair in state.model for pair in pairs)
+        if is_fruitless and state.response == outcome.response:
             break
     return _unless_chance(ground, outcome)
 
@@ -62,10 +62,6 @@ class _Search:
         self.linear = np.full(len(y), y.mean()) if self.problem.family.is_linear else ground.start
         self.model, self.offered = _first_model(ground), likeliest(ground, self.problem, self.linear)
         self.just_tried: set[frozenset[str]] = set()
-
-    @property
-    def forms(self) -> set[Block]:
-        return {choice.block for choice in self.model.values()}
 
     def new_pairs(self) -> list[Pair]:
         skipped = self.just_tried | {frozenset(option.keys) for option in self.model}

@@ -1,9 +1,10 @@
 """The least-squares problem that the search works on, whatever the family, and quick fits of the chosen columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from operator import add
+from functools import cached_property, partial, reduce
+from math import ceil
+from operator import iadd
 
 import numpy as np
 
@@ -70,17 +71,28 @@ class Problem:
             lines *= roots[rows]
             return lines
 
-        def add_up(stretch: range) -> Array:
-            chunks = (slice(start, min(start + CHUNK_ROWS, stretch.stop)) for start in stretch[::CHUNK_ROWS])
-            parts = (lines_on(rows, np.empty((edges[-1] + 1, rows.stop - rows.start))) for rows in chunks)
-            return np.asarray(reduce(add, (np.dot(lines, lines.T) for lines in parts)))
-
         if self.related:
             lines = lines_on(slice(None), np.empty((edges[-1] + 2, count)))
             lines = self.related.whiten(lines, roots, is_known=self.explained is not None)[:-1]
             return np.asarray(lines @ lines.T)
-        parts = min(CORES, 1 + int(count * edges[-1] ** 2 / LEAST_WORK_TO_SHARE), count)
-        return reduce(add, in_parallel(add_up, stretches(count, parts)))
+        return _gram(lines_on, edges[-1] + 1, count)
+
+
+def _gram(lines_on: Callable[[slice, Array], Array], width: int, count: int) -> Array:
+    """The cross-products of lines that are written a chunk of rows at a time, into memory that is used again."""
+
+    def add_up(stretch: range) -> Array:
+        size = ceil(len(stretch) / ceil(len(stretch) / CHUNK_ROWS))
+        scratch = np.empty(width * size)
+        chunks = (slice(start, min(start + size, stretch.stop)) for start in stretch[::size])
+        parts = (lines_on(rows, scratch[: width * (rows.stop - rows.start)].reshape(width, -1)) for rows in chunks)
+        return np.asarray(reduce(iadd, (np.dot(lines, lines.T) for lines in parts)))
+
+    return np.asarray(reduce(iadd, in_parallel(add_up, _shared_out(count, width))))
+
+
+def _shared_out(count: int, width: int) -> list[range]:
+    return stretches(count, min(CORES, 1 + int(count * width**2 / LEAST_WORK_TO_SHARE), count))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +115,15 @@ class Trial:
     @cached_property
     def room(self) -> Array:
         """One less each row's leverage."""
-        whitened = self.posterior.whiten(self.lines)
-        return np.asarray(np.maximum(1 - self.roots**2 * np.einsum("ij,ij->j", whitened, whitened), LEAST_ROOM))
+        # Single precision is twice as quick, and a leverage needs few digits.
+        whitener = self.posterior.whitener().astype("f")
+
+        def lengths(rows: range) -> Array:
+            whitened = whitener @ self.lines[:, rows.start : rows.stop].astype("f")
+            return np.asarray(np.einsum("ij,ij->j", whitened, whitened))
+
+        squares = np.concatenate(in_parallel(lengths, _shared_out(*self.lines.shape[::-1])))
+        return np.asarray(np.maximum(1 - self.roots**2 * squares, LEAST_ROOM))
 
     @property
     def left_out(self) -> Array:
@@ -131,11 +150,11 @@ def try_model(problem: Problem, model: Model, linear: Array, retune: bool = True
     for _ in range(MOST_NEWTON_STEPS):
         roots, residuals = problem.working(linear)
         offset = float(linear.mean())
-        weighted, response = lines * roots, roots * (linear + residuals - offset)
-        gram = weighted @ weighted.T
+        response = roots * (linear + residuals - offset)
+        gram = _gram(partial(_weighted, lines, roots), *lines.shape)
         if not is_linear:
             gram.flat[:: len(gram) + 1] += WEAK_RIDGE
-        sums = Sums(gram, weighted @ response, float(response @ response), problem.rows and problem.rows + 1)
+        sums = Sums(gram, lines @ (roots * response), float(response @ response), problem.rows and problem.rows + 1)
         posterior = choose_variances(sums, penalties, variances, TUNING_STEPS if retune else 0)
         variances, change = posterior.variances, posterior.coefficients @ lines + offset - linear
         linear = linear + (change if is_linear else _safe_step(problem, linear, change))
@@ -144,6 +163,10 @@ def try_model(problem: Problem, model: Model, linear: Array, retune: bool = True
     own = iter(variances.tolist())
     tuned = {o: Choice(c.block, next(own) if c.block.penalised else c.variance) for o, c in model.items()}
     return Trial(problem, tuned, lines, roots, posterior, linear)
+
+
+def _weighted(lines: Array, roots: Array, rows: slice, out: Array) -> Array:
+    return np.asarray(np.multiply(lines[:, rows], roots[rows], out=out))
 
 
 def _stacked(model: Model, count: int) -> tuple[Array, Penalties, Array]:
