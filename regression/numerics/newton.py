@@ -6,7 +6,7 @@ import numpy as np
 
 from regression.numerics.arrays import Array, scattered
 from regression.numerics.least_squares import Span
-from regression.numerics.objective import Objective, Point
+from regression.numerics.objective import Objective, Point, ordinary_move
 from regression.numerics.threads import one_blas_thread
 
 # Steps are measured as the root mean square change in the linear predictor.
@@ -128,8 +128,10 @@ def _safe_share(objective: Objective, coefficients: Array, change: Array) -> flo
 
 
 def _drifts(objective: Objective, change: Array) -> bool:
-    matrix = objective.matrix if objective.ridge is None else objective.matrix.only_columns(objective.ridge == 0)
-    return bool(np.abs(matrix.times(change)).max() >= DRIFT)
+    if objective.ridge is None:
+        return bool(np.abs(objective.matrix.times(change)).max() >= DRIFT)
+    # A curve's farthest rows settle last, and are no sign of separation.
+    return ordinary_move(objective.matrix.only_columns(objective.ridge == 0), change) >= DRIFT
 
 
 def _span_at(point: Point, first: Span) -> Span:

@@ -127,7 +127,7 @@ class Objective:
         if margins.max() <= 0 or margins.min() < -TIE_BESIDE_LARGEST * margins.max():
             return False
         # Beside one huge value every other row looks like a tie, so judge ties by ordinary values too.
-        return bool(margins.min() >= -TIE_BESIDE_ORDINARY * _ordinary_move(self.matrix, direction))
+        return bool(margins.min() >= -TIE_BESIDE_ORDINARY * ordinary_move(self.matrix, direction))
 
     def _in_one_pass(self, coefficients: Array, known: Span) -> Point | None:
         """None if plain precision holds too few digits here."""
@@ -177,7 +177,7 @@ def _span_like(known: Span, gram: Array, apart: Array) -> Span | None:
     return replace(known, root=root, precise_root=None, lengths=lengths, rounding=rounding)
 
 
-def _ordinary_move(matrix: ModelMatrix, direction: Array) -> float:
+def ordinary_move(matrix: ModelMatrix, direction: Array) -> float:
     """How far this direction could move a row whose values are all of median size."""
     rows, ordinary = matrix.input_rows(scattered(matrix.n, ROWS_FOR_ORDINARY_SIZES)), []
     for variable in matrix.variables:

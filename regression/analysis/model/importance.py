@@ -1,5 +1,7 @@
 """What matters most: the fit lost when each predictor is removed with all its terms."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -8,8 +10,10 @@ from regression.design.coding import CodedTerm
 from regression.design.slopes import slope_matrix
 from regression.design.spec import keys_of
 from regression.models.fit import Fit
+from regression.numerics.arrays import scattered
 
 MOST_LEVELS_WEIGHED = 30
+MOST_ROWS = 5_000
 
 
 def importance(fit: Fit) -> pd.DataFrame:
@@ -27,18 +31,29 @@ def by_evidence(fit: Fit) -> list[str]:
     """The one that the user cares about, then the clearest: an order close to `importance`'s, with no refitting."""
     if len(fit.spec.inputs) < 2:
         return list(fit.spec.inputs)
+    evidence = dict.fromkeys(fit.spec.inputs, 0.0)
+    # A penalised term's coefficients mean nothing singly, but it is only as large as the data support.
+    sizes = _spreads(fit) if fit.is_penalised else _clearness(fit)
+    for term, size in zip(fit.design.terms, sizes, strict=True):
+        for name in evidence.keys() & keys_of(term.factors):
+            evidence[name] += size
+    return sorted(evidence, key=lambda name: (name != fit.spec.focus, -evidence[name]))
+
+
+def _spreads(fit: Fit) -> Iterator[float]:
+    """The variance of each term's part in the linear predictor."""
+    matrix = fit.design.matrix.subset(scattered(fit.design.n, MOST_ROWS))
+    for term in fit.design.terms:
+        own = matrix.only_columns(np.isin(np.arange(matrix.p), term.columns))
+        yield float(np.var(fit.linear_change(own) / (fit.linear_unit or 1.0))) if own.blocks else 0.0
+
+
+def _clearness(fit: Fit) -> Iterator[float]:
     with np.errstate(invalid="ignore"):
         squares = np.nan_to_num(fit.every_coefficient.statistic.to_numpy() ** 2)
-    evidence = dict.fromkeys(fit.spec.inputs, 0.0)
     for term in fit.design.terms:
-        own = (
-            _among_common_levels(fit, term)
-            if _has_thin_levels(fit, term)
-            else squares[term.columns].sum() - fit.df_of(term)
-        )
-        for name in evidence.keys() & keys_of(term.factors):
-            evidence[name] += own
-    return sorted(evidence, key=lambda name: (name != fit.spec.focus, -evidence[name]))
+        has_thin_levels = _has_thin_levels(fit, term)
+        yield _among_common_levels(fit, term) if has_thin_levels else squares[term.columns].sum() - fit.df_of(term)
 
 
 def _has_thin_levels(fit: Fit, term: CodedTerm) -> bool:
