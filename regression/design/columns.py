@@ -31,6 +31,11 @@ class Levels:
     baseline: int = 0
 
     @property
+    def commonest(self) -> int:
+        """What shrunk levels, which have no baseline, are compared with. Never the blanks, if there is another."""
+        return int(np.argmax(np.where(np.arange(len(self.names)) == self.blank, 0, self.counts)))
+
+    @property
     def blank(self) -> int:
         """The code of the level that stands for blanks, which no row has if there is none."""
         return self.names.index(BLANK_LEVEL) if BLANK_LEVEL in self.names else UNSEEN_CODE

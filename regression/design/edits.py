@@ -56,7 +56,7 @@ def with_formula(spec: ModelSpec | None, formula: str, data: pd.DataFrame) -> Mo
     typed = parse_formula(formula, data.columns, **(spec.options if spec else {}))
     if spec is None or typed.response.column != spec.response.column:
         return replace(with_response(typed, typed.response.column, data), response=typed.response)
-    return replace(typed, search=spec.search)
+    return with_terms(typed, ()) if not typed.terms else replace(typed, search=spec.search)
 
 
 def with_predictors(spec: ModelSpec, columns: Sequence[str], data: pd.DataFrame) -> ModelSpec:

@@ -41,9 +41,12 @@ def names_for(columns: Iterable[str], units: Mapping[str, str], chosen: Names = 
 
 def _guess(column: str, unit_in_cells: str) -> Name:
     stem, unit = _split_unit(column)
-    spaced = _BEFORE_INITIALS.sub(" ", _HUMP.sub(lambda hump: f" {hump[0].lower()}", stem))
+    is_run_together = " " not in stem.strip()  # In "MS SubClass", someone has chosen where the spaces go.
+    spaced = stem
+    if is_run_together:
+        spaced = _BEFORE_INITIALS.sub(" ", _HUMP.sub(lambda hump: f" {hump[0].lower()}", stem))
     words = spaced.replace("_", " ").split()
-    if _HUMP.search(stem) and words[0].istitle():  # Its capitals only mark where words start.
+    if is_run_together and _HUMP.search(stem) and words[0].istitle():  # Its capitals only mark where words start.
         words[0] = words[0].lower()
     if [word.lower() for word in words] in _DOUBLED:
         words[0] = "calendar"

@@ -69,5 +69,8 @@ def _name(source: Named, key: str) -> Name:
     if part := design.date_parts.get(key):
         is_only_date = len({own.column for own in design.date_parts.values()}) == 1
         is_free = all(own.label.casefold() != part.part for own in names if own.column in design.spec.columns)
-        return Name(key, part.part if is_only_date and is_free else f"{part.part} of {label(names, part.column)}")
+        date = label(names, part.column)
+        if date.casefold() == part.part:  # Dates that are called "month".
+            return Name(key, f"calendar {part.part}")
+        return Name(key, part.part if is_only_date and is_free else f"{part.part} of {date}")
     return _name(names, key)

@@ -216,6 +216,28 @@ def test_terms_picked_from_noise_do_not_win_the_contest_even_after_an_edit():
         assert not rg.compare_knn(fit_model(replace(spec, search=search), data), max_k=5).beats_mean
 
 
+def test_an_edit_is_made_to_each_folds_own_model():
+    data = table(lambda d: d.a + d.b + d.c + np.sin(2 * d.d) + 0.15 * (d.e + d.f), n=300, seed=3)
+    built = rg.build("y", data)
+    edited = fit_model(edits.with_curve(built.spec, "a"), data)
+    train = np.arange(150)
+    before, after = (again.searched_again(fit, train) for fit in (built, edited))
+    assert set(before.terms) != set(built.spec.terms)
+    assert set(after.terms) == set(edits.with_curve(before, "a").terms)
+
+
+def test_typing_an_empty_model_forgets_the_search():
+    data = table(lambda d: d.a)
+    assert edits.with_formula(rg.build("y", data).spec, "y ~ 1", data).search is None
+
+
+def test_shrunk_levels_are_compared_with_the_commonest():
+    data = table(lambda d: d.code % 3)
+    fit, commonest = rg.ols("y ~ shrink(code)", data), data.code.mode()[0]
+    predicted = fit.predict(pd.DataFrame({"code": range(20)})).prediction
+    close(rg.marginal_effects(fit).estimate, (predicted - predicted[commonest]).drop(commonest))
+
+
 def test_the_screen_ranks_columns_by_their_held_out_share():
     data = table(lambda d: 2 * d.a**2 + 2 * d.b + 2 * (d.g == "p"), n=4_000).assign(id=range(4_000), one=1)
     ranked = rg.screen("y", data.assign(c=data.c.mask(data.index < 7)))

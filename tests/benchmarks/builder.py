@@ -68,7 +68,7 @@ def accuracy():
     rg.build("y", _mixed(200).assign(y=lambda data: data.y**2))  # Loads the libraries.
     for title, sets in (
         ("the rules were set on", real_data.tuned_on()),
-        ("first tried afterwards", real_data.unseen()),
+        ("were first tried afterwards", real_data.unseen()),
     ):
         heading(f"Data that {title}", "Data", "Error over LightGBM's", "Over the linear model's", "Ours", "LightGBM")
         ratios, totals = {}, np.zeros(2)

@@ -57,7 +57,7 @@ def test_mostly_zeros():
     data = pd.DataFrame({"x": x, "y": np.sin(x * 0.6) + 0.1 * NOISE})
     for term in ("curve(x)", "curve(x, 5)"):
         assert miss(fit := rg.ols(f"y ~ {term}", data), np.sin(x * 0.6)) < 0.04
-        assert "turns down near" in told(fit)
+        assert "turns down when x is about" in told(fit)
 
 
 @pytest.mark.parametrize("term", ["curve(x)", "curve(x, 6)"])
@@ -125,13 +125,13 @@ def test_too_few_rows():
     [
         ("curve(x)", 2 * DATA.x + 1, "came out nearly straight"),
         ("curve(x)", -((DATA.x - 4) ** 2), "turns down when x is about 4 "),
-        ("shrink(h)", DATA.h.str[1].astype(float), "y is 3.0 higher"),
+        ("shrink(h)", DATA.h.str[1].astype(float), "y is 4.0 lower when h is h0 rather than h4"),
     ],
 )
 def test_no_noise(right, truth, words):
     fit = rg.ols(f"y ~ {right}", DATA.assign(y=truth))
     assert miss(fit, truth) < 0.003 * truth.std()
-    assert re.search(words.replace("3.0", r"3\.0+"), told(fit))
+    assert re.search(words.replace("4.0", r"4\.0+"), told(fit))
 
 
 def test_no_intercept():

@@ -79,12 +79,13 @@ def test_a_curves_numbers_are_predictions(model, formula, options):
         assert (own.before, own.after, own.change) == pytest.approx((before, after, after - before))
 
 
-def test_shrunk_levels_are_told_against_their_average():
+def test_shrunk_levels_are_told_against_the_commonest():
     fit = rg.ols("grouped ~ z + shrink(g) + shrink(h)", DATA)
     typical, effects = typical_values(fit), rg.marginal_effects(fit)
     heights = fit.predict(typical.frame({"g": sorted({*DATA.g})}, 12)).prediction
     highest, lowest = story_of(typical, "g").contrasts
-    assert (highest.change, lowest.change) == pytest.approx((heights - heights.mean()).agg(["max", "min"]).tolist())
+    changes = heights - heights[sorted({*DATA.g}).index(DATA.g.mode()[0])]
+    assert (highest.change, lowest.change) == pytest.approx((changes.max(), changes.min()))
     row = effects.loc[f"g[{highest.end}]"]
     assert (row.estimate, row.conf_low) == pytest.approx((highest.change, highest.low))
     assert sum(own.remarks.count(SHRINKING) for own in findings(typical, 3)) == 1

@@ -20,7 +20,7 @@ class Rows:
     matrix: ModelMatrix
 
     def at(self, case: Case) -> "Rows":
-        """Every row takes these values. A level that the data lacks stands for the average of shrunk levels."""
+        """Every row takes these values."""
         rows = self
         for key, value in case.items():
             rows = rows._at_level(key, value) if key in self.design.levels else rows._rescaled(key, 0.0, float(value))
@@ -40,11 +40,9 @@ class Rows:
     def _at_level(self, key: str, level: Value) -> "Rows":
         design, codes = self.design, list(self.matrix.codes)
         names, place = design.levels[key].names, list(design.levels).index(key)
-        code = names.index(str(level)) if level in names else len(names)
+        code = names.index(str(level))
         codes[place] = np.full(self.matrix.length, code)
         matrix = replace(self.matrix, codes=tuple(codes))
-        if code == len(names):
-            return Rows(design, matrix.with_average_levels({place: np.full(code, 1 / code)}))
         if key in design.numbers:  # It enters as a number too.
             number = design.numbers[key][design.rows][np.argmax(design.codes(key) == code)]
             return Rows(design, matrix)._rescaled(key, 0.0, float(number))

@@ -125,26 +125,24 @@ def _on_average(typical: Typical, column: str, pairs: Sequence[Ends]) -> list[Co
 
 
 def _level_ends(typical: Typical, column: str, context: Case, every_level: bool = False) -> Iterator[_Move]:
-    design = typical.fit.design
+    design, baseline = typical.fit.design, _reference(typical, column)
     levels, thin = design.levels[column], thin_levels(design.levels[column])
-    move: ContrastKind = "shrunk" if column in design.shrunk else "level"
-    if move == "shrunk":  # A level that the data lacks gets the average.
-        baseline, others = f"not {max(levels.names, key=len)}", list(levels.names)
-    else:
-        baseline = _reference(typical, column)
-        others = [name for name in typical.levels(column, MOST_LEVELS_RANKED) if name != baseline]
+    most = len(levels.names) if column in design.shrunk else MOST_LEVELS_RANKED
+    others = [name for name in typical.levels(column, most) if name != baseline]
     if shows_extremes_only(typical, column) and not every_level:
         others = [name for name in others if name not in thin] or others
         heights = linear_at(typical.fit, typical.frame({**context, column: others}, len(others)))
         ranked = [others[i] for i in np.argsort(-heights) if not np.isnan(heights[i])]
         others = list(dict.fromkeys(ranked[:1] + ranked[-1:]))
-    yield from ((move, baseline, name) for name in others)
+    yield from (("level", baseline, name) for name in others)
 
 
 def _reference(typical: Typical, column: str) -> str:
     """The baseline, unless nobody chose it and it has few rows: every comparison with it would be noise."""
     design = typical.fit.design
     levels = design.levels[column]
+    if column in design.shrunk:
+        return levels.names[levels.commonest]
     baseline = levels.names[levels.baseline]
     is_poor = baseline in thin_levels(levels) and column not in dict(design.spec.baselines)
     return typical.levels(column, 1)[0] if is_poor else baseline

@@ -17,9 +17,9 @@ from regression.numerics.arrays import Array
 from regression.numerics.matrix import ModelMatrix
 
 # step: the slope times a round step. percent: any 10% more. local: a step from a stated value.
-# range: from a low to a high value. level: against the baseline. shrunk: against the levels' average.
+# range: from a low to a high value. level: against the baseline.
 # A Course: along one stretch of a curve.
-ContrastKind = Literal["step", "percent", "local", "range", "level", "shrunk"] | Course
+ContrastKind = Literal["step", "percent", "local", "range", "level"] | Course
 
 
 class Ends(NamedTuple):
@@ -112,7 +112,7 @@ def _mean_and_gradient(fit: Fit, matrix: ModelMatrix) -> Array:
     linear, ceiling = fit.linear(matrix), fit.spec.ceiling
     highest = np.inf if ceiling is None else fit.spec.response.scale.apply(np.array(float(ceiling)))
     means, slopes = _means_and_slopes(fit, np.minimum(linear, highest))
-    gradient = matrix.folded(matrix.transposed_times(np.where(linear > highest, 0.0, slopes)))
+    gradient = matrix.transposed_times(np.where(linear > highest, 0.0, slopes))
     return np.append(means.mean(), gradient / matrix.n)
 
 

@@ -14,7 +14,7 @@ from regression.numerics.matrix import ModelMatrix
 def marginal_effects(fit: Fit) -> pd.DataFrame:
     """A row for each numeric predictor and each level but the baseline, averaged over the rows used.
 
-    Shrunk levels are measured from their average.
+    Shrunk levels are measured from the commonest.
     """
     require_regression(fit)
     design, effects = fit.design, {}
@@ -24,7 +24,7 @@ def marginal_effects(fit: Fit) -> pd.DataFrame:
             effects[name] = average_slope(fit, design.matrix, name, slopes)
         if name in design.levels:
             levels = design.levels[name]
-            baseline = None if name in design.shrunk else levels.baseline
+            baseline = levels.commonest if name in design.shrunk else levels.baseline
             start = _average_at_level(fit, name, baseline)
             for level in range(len(levels.names)):
                 if level != baseline:
@@ -47,17 +47,12 @@ def average_slope(fit: Fit, matrix: ModelMatrix, column: str, link_slopes: tuple
         return np.asarray(np.append(fit.linear_change(direct), gradient) / matrix.n)
 
 
-def _average_at_level(fit: Fit, column: str, level: int | None) -> Array:
-    """The mean prediction with every row set to this level, followed by its gradient; up to a constant.
-
-    None is the average of shrunk levels.
-    """
+def _average_at_level(fit: Fit, column: str, level: int) -> Array:
+    """The mean prediction with every row set to this level, followed by its gradient; up to a constant."""
     matrix, place = fit.design.matrix, list(fit.design.levels).index(column)
-    codes, count = list(matrix.codes), len(fit.design.levels[column].names)
-    codes[place] = np.broadcast_to(count if level is None else level, matrix.length)
+    codes = list(matrix.codes)
+    codes[place] = np.broadcast_to(level, matrix.length)
     matrix = replace(matrix, codes=tuple(codes))
-    if level is None:
-        matrix = matrix.with_average_levels({place: np.full(count, 1 / count)})
     if fit.family.is_linear:
         # Other terms cancel in a difference, and without an interaction every row gives the same one.
         matrix = matrix.only([block for block in matrix.blocks if place in block.categories])
@@ -67,4 +62,4 @@ def _average_at_level(fit: Fit, column: str, level: int | None) -> Array:
     else:
         linear = fit.linear(matrix)
     means, slopes = fit.family.mean(linear), fit.family.slopes(linear)[0]
-    return np.asarray(np.append(means.mean(), matrix.folded(matrix.transposed_times(slopes)) / matrix.n))
+    return np.asarray(np.append(means.mean(), matrix.transposed_times(slopes) / matrix.n))

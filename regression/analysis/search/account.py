@@ -44,6 +44,8 @@ class FairError:
     split: Split
     error: float  # By the family's score, in the response's own units.
     plain_error: float  # Of the training rows' mean.
+    log_error: float  # The root mean square of log(actual / predicted). NaN unless all are positive.
+    chances: tuple[float, ...]  # For yes/no: the mean prediction among the events, and among the rest.
 
 
 def account_of(data: pd.DataFrame, start: ModelSpec, recipe: Search, progress: Progress) -> Account:
@@ -58,5 +60,10 @@ def fair_error(fit: Fit, time: Time, most_rows: int, progress: Progress) -> Fair
     split = split_related_rows([fit], positions, FOLDS, 0, time, most_rows)
     means = np.array([mean_at(design, fold.train) for fold in split.folds])[split.homes]
     predictions = np.column_stack([held_out_fairly(fit, positions[0], split, progress).predictions, means])
-    scored = actual_at(design, split.tested), weights_at(design, split.tested), fit.family.score.measures[:1]
-    return FairError(split, *score_table(predictions, *scored).iloc[:, 0])
+    actual, weights, own = actual_at(design, split.tested), weights_at(design, split.tested), predictions[:, 0]
+    error, plain_error = score_table(predictions, actual, weights, fit.family.score.measures[:1]).iloc[:, 0]
+    is_positive = min(actual.min(), own.min()) > 0
+    log_error = float(np.sqrt(np.mean(weights * np.log(actual / own) ** 2))) if is_positive else np.nan
+    has_chances = fit.family.predicts_chances and np.ptp(actual) > 0
+    chances = tuple(float(own[actual == outcome].mean()) for outcome in (1, 0)) if has_chances else ()
+    return FairError(split, error, plain_error, log_error, chances)

@@ -11,6 +11,8 @@ from regression.design.spec import Factor, ModelSpec, Search, Term, keys_of
 from regression.models.fit import Fit
 from regression.numerics.arrays import Array
 
+MOST_EDITED = 0.5  # Of the built terms. Beyond it the model is the user's own, and gains none from a new search.
+Terms = tuple[Term, ...]
 Searches = dict[Hashable, ModelSpec]
 # The model's own error, the contest and the pins all ask about the same folds.
 _searches: WeakKeyDictionary[Fit, Searches] = WeakKeyDictionary()
@@ -37,7 +39,7 @@ def is_as_built(spec: ModelSpec) -> bool:
 def searched_again(fit: Fit, train: Array) -> ModelSpec:
     """What the search finds on these of the fit's rows.
 
-    Once the user has edited the model, it is the user's, less the searched terms that are not found again.
+    The user's edits to the built model are made to this one too.
     """
     spec, design = fit.spec, fit.design
     assert spec.search is not None
@@ -51,9 +53,27 @@ def searched_again(fit: Fit, train: Array) -> ModelSpec:
     found = known[key]
     if is_as_built(spec):
         return found
-    lost = set(map(_inputs, parse_formula(spec.search.found).terms)) - set(map(_inputs, found.terms))
-    terms = tuple(term for term in spec.terms if _inputs(term) not in lost)
-    return replace(spec, event=start.event, terms=terms, baselines=(), intercept=True)
+    built = parse_formula(spec.search.found)
+    scaled = found if spec.response == built.response else spec
+    terms = _with_edits(found.terms, built.terms, spec.terms)
+    own = replace(spec, response=scaled.response, ceiling=scaled.ceiling)
+    return replace(own, event=start.event, terms=terms, baselines=(), intercept=True)
+
+
+def _with_edits(found: Terms, built: Terms, edited: Terms) -> Terms:
+    """A form that was chosen on all the rows would flatter the model, so only edited inputs keep theirs."""
+    changed = {_written(term) for term in built} ^ {_written(term) for term in edited}
+    edited_terms = {_inputs(term) for term in (*built, *edited) if _written(term) in changed}
+    lost = set(map(_inputs, built)) - set(map(_inputs, found))
+    own = [term for term in edited if _inputs(term) not in lost]
+    if len(edited_terms) > MOST_EDITED * len(built):
+        return tuple(own)
+    edited_inputs = {key for inputs in edited_terms if len(inputs) == 1 for key in inputs}
+
+    def is_edited(term: Term) -> bool:
+        return _inputs(term) in edited_terms or not edited_inputs.isdisjoint(_inputs(term))
+
+    return (*(term for term in found if not is_edited(term)), *filter(is_edited, own))
 
 
 def _inputs(term: Term) -> frozenset[str]:
@@ -61,4 +81,8 @@ def _inputs(term: Term) -> frozenset[str]:
 
 
 def _shape(spec: ModelSpec) -> object:
-    return spec.response, {frozenset(factor.text() for factor in term) for term in spec.terms}
+    return spec.response, set(map(_written, spec.terms))
+
+
+def _written(term: Term) -> frozenset[str]:
+    return frozenset(factor.text() for factor in term)

@@ -43,6 +43,8 @@ def _errors(fit: Fit, remedy: Remedy) -> str:
         rest = ", on the rows left"
     elif remedy.on_fewer_rows:
         rest = ", on the rows checked"
+    if fit.spec.search:
+        rest += ", taking the search's choices as given"
     if before == after:
         return f"{measure} stays {before}{rest}."
     moves = "falls" if remedy.errors.after < remedy.errors.before else "rises a little"

@@ -40,7 +40,6 @@ _TOPICS = {
     "one_level": "a constant column",
     _MARKER_LEVEL: "levels that may mean “missing”",
 }
-_FILLING = "{} That suits prediction, but can bias an effect."
 
 
 @dataclass(frozen=True)
@@ -71,9 +70,7 @@ def notes_on(fit: Fit, doubts: Sequence[Note] = ()) -> Notes:
     notes = [*doubts, *fit.notes, *blank_cautions(fit.design), *thin_level_cautions(fit.design)]
     grave = [note for note in notes if note.warning and not _can_wait(note, fit)]
     lesser = sorted((note for note in notes if _can_wait(note, fit)), key=lambda note: [*_TOPICS].index(note.code))
-    return Notes(
-        grave, [replace(note, text=_FILLING.format(note.text)) if note.code == "filled" else note for note in lesser]
-    )
+    return Notes(grave, lesser)
 
 
 def headline(findings: Sequence[Finding]) -> list[Block]:

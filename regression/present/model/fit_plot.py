@@ -69,6 +69,8 @@ def fit_caption(typical: Typical, curves: Curves, ranges: bool | None = None, mo
         if len(shown) < levels - is_shared:
             which = "an even spread" if is_spread_out(design, column) else "the commonest"
             parts.append(f"{len(shown)} of {levels:,} levels of {name} are drawn, {which}.")
+    if curves.held and typical.fit.family.predicts_chances:
+        parts.append("The sentences average over all rows, so their chances can differ from these.")
     return " ".join(filter(None, parts))
 
 

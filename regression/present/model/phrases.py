@@ -112,9 +112,9 @@ class Phrases:
         start, end = self._value(contrast.start), self._value(contrast.end)
         if contrast.move in ("step", "percent"):
             return f"{self._step(contrast)} {'later' if self.is_date else 'more'}"
-        if contrast.move not in ("level", "shrunk"):
+        if contrast.move != "level":
             return f"{start} to {end}"
-        return f"{self._level(contrast)} {_against(contrast)}"
+        return f"{self._level(contrast)} against {contrast.start}"
 
     def table(self, moves: Sequence[Contrast], figures: Mapping[str, Sequence[Contrast]]) -> SmallTable:
         """A row for each move, and a column for each set of figures. What all the moves share goes in the caption."""
@@ -125,8 +125,8 @@ class Phrases:
         caption = f"In brackets: {self.interval_name}s."
         if columns and len({(own.start, own.end) for own in moves}) == 1:
             caption = f"{words.sentence(self._move(moves[0]))}. {caption}"
-        elif moves[0].move in ("level", "shrunk"):
-            caption = f"{words.sentence(_against(moves[0]))}. {caption}"
+        elif moves[0].move == "level":
+            caption = f"Against {moves[0].start}. {caption}"
             columns[names.heading(self.design, self.column)] = [self._level(own) for own in moves]
         else:
             columns[names.heading(self.design, self.column)] = [self.change(own) for own in moves]
@@ -160,10 +160,8 @@ class Phrases:
         if contrast.move in ("step", "percent"):
             return f"for each {'step' if self.is_date else 'rise'} of {self._step(contrast)} in {self.label}"
         start, end = self._value(contrast.start), self._value(contrast.end)
-        if contrast.move in ("level", "shrunk"):
+        if contrast.move == "level":
             start, end = (f"“{level}”" if " " in level else level for level in (start, end))
-        if contrast.move == "shrunk":
-            return f"when {words.is_text(self.design, self.column)} {end} rather than the average level"
         if _PLACES.fullmatch(self.label) and all(
             _PLACE_NAME.fullmatch(str(own)) for own in (contrast.start, contrast.end)
         ):
@@ -204,10 +202,6 @@ class Phrases:
 
     def _value(self, value: Value) -> str:
         return words.value_text(self.design, self.column, value)
-
-
-def _against(contrast: Contrast) -> str:
-    return f"against {'the average' if contrast.move == 'shrunk' else contrast.start}"
 
 
 def _direction(change: float) -> str:

@@ -62,12 +62,16 @@ def _of_squares(statistics: OlsStatistics, fit: Fit) -> str:
     return f"{explained} across {rows}, and typically misses by {_miss(fit, statistics.rse)}."
 
 
+def relative_miss(log_spread: float) -> str:
+    if log_spread > LARGEST_MISS_IN_PERCENT:
+        return f"a factor of about {words.number(exp(log_spread), 2)}"
+    return f"about {words.percent(expm1(log_spread))}"
+
+
 def _miss(fit: Fit, spread: float) -> str:
     response = fit.spec.response
     if response.steps is Steps.PERCENT:
-        if spread > LARGEST_MISS_IN_PERCENT:
-            return f"a factor of about {words.number(exp(spread), 2)}"
-        return f"about {words.percent(expm1(spread))}"
+        return relative_miss(spread)
     if response.is_transformed:
         spread = root_mean_square(own_units(fit, fit.design.y) - own_units(fit, fit.fitted))
     return f"about {words.outcome_difference(fit.design, spread, 2)}"

@@ -25,7 +25,7 @@ _ONE_ROW = (
 )
 _SHRUNK = (
     "Shrunk levels are measured from the average of all possible levels, which is itself uncertain; "
-    "the effects compare them with the average of those in the data."
+    "the effects compare them with the commonest level."
 )
 _SHARED = (
     Line("log_likelihood", "Log-likelihood", "How probable the data are under the model. Higher fits better."),

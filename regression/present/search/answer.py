@@ -7,10 +7,12 @@ from regression.analysis.search.account import Account, FairError
 from regression.analysis.search.again import is_as_built
 from regression.design.edit import term_words
 from regression.design.spec import ModelSpec
+from regression.design.terms.kind import Steps
 from regression.messages import counted
 from regression.models.fit import Fit
 from regression.present import names, words
 from regression.present.blocks import Block, Text, alerts
+from regression.present.model.summary import relative_miss
 from regression.present.tables import ResultTable
 
 NOTHING_FOUND = "The search found nothing that predicts {response} better than chance would."
@@ -25,6 +27,13 @@ def fair_error_text(fit: Fit, fair: FairError) -> Text:
     error, plain = (words.outcome_difference(fit.design, own, 3) for own in (fair.error, fair.plain_error))
     if fit.family.predicts_chances:
         result = f"the model's error ({score.name}) is {error}, against {plain} for guessing the overall share"
+        if fair.chances:
+            those, others = map(words.percent, fair.chances)
+            given = f"the model gives cases of “{fit.design.event}” an average chance of {those}, and others {others}"
+            result = f"{given} ({score.name} {error}, against {plain} for guessing the overall share)"
+    elif fit.spec.response.steps is Steps.PERCENT and np.isfinite(fair.log_error):
+        miss = relative_miss(fair.log_error)
+        result = f"the model typically misses by {miss} ({score.name} {error}, against {plain} for the plain average)"
     else:
         result = f"the model typically misses by {error}, against {plain} for the plain average"
     return Text(f"On {rows} that the search never saw, {result}.")
@@ -65,4 +74,4 @@ def steps_table(account: Account) -> ResultTable:
 
 
 def _share(share: float) -> str:
-    return f"{share:.1%}".replace("-", "−")
+    return f"{share:z.1%}".replace("-", "−")

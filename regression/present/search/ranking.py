@@ -10,7 +10,7 @@ from regression.present import style
 WIDTH, HEIGHT, MARGIN = 120, 34, 4
 MEANING = (
     "The bar is the share of the variation that the column alone predicts on held-out rows, curves included. "
-    "The picture is the average of {outcome} along it."
+    "The picture shows how the {outcome} moves along it."
 )
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from regression.analysis.plans.plan import Plan
 from regression.analysis.search.leakage import giveaways
+from regression.design.edits import without_predictors
 from regression.ui import bound, editing, state
 from regression.ui.cache import Data
 
@@ -36,7 +37,14 @@ def controls(data: Data) -> None:
 
 
 def rule_out(added: list[str], removed: list[str]) -> None:
-    editing.change_plan(lambda plan: _with_limits(plan, out=added, free=removed, kept=[]))
+    """A column that is ruled out leaves the model too."""
+
+    def change(plan: Plan) -> Plan:
+        if plan.spec and {*added} & {*plan.spec.predictors}:
+            plan = replace(plan, spec=without_predictors(plan.spec, *added))
+        return _with_limits(plan, out=added, free=removed, kept=[])
+
+    editing.change_plan(change)
 
 
 def _keep_in(added: list[str], removed: list[str]) -> None:
@@ -53,6 +61,7 @@ def _with_limits(plan: Plan, out: list[str], free: list[str], kept: list[str]) -
     }
     ruled, allowed, kept_in = (tuple(sorted(columns)) for columns in names.values())
     focus = None if own.focus in {*out, *free} - {*kept} else own.focus
+    focus = focus or next(iter(kept), None)  # The first that is kept in will lead the page.
     return replace(plan, settings=replace(own, ruled_out=ruled, allowed=allowed, kept_in=kept_in, focus=focus))
 
 

@@ -13,6 +13,7 @@ from regression.analysis.search.screen import screening
 from regression.design import edit, edits
 from regression.design.spec import Factor, ModelSpec, Search
 from regression.messages import counted
+from regression.present import names
 from regression.present.search import answer as parts
 from regression.present.search.ranking import MEANING, ranking_line
 from regression.present.words import outcome_name
@@ -31,14 +32,15 @@ class Ranking(NamedTuple):
 
 def what_matters(analysis: Analysis) -> None:
     spec, data = analysis.fit.spec, analysis.data
+    response = names.label(analysis.fit, spec.response.column)
     ranked, choices = st.columns([5, 2], gap="large")
     with choices:
         building.build_button(type="primary", width="stretch")
         if spec.search:
-            text.alert(parts.NOTHING_FOUND.format(response=spec.response.column), "info")
+            text.alert(parts.NOTHING_FOUND.format(response=response), "info")
         limits.controls(data)
     with ranked:
-        text.prose(f"What matters here for {spec.response.column}?", style="equation")
+        text.prose(f"What matters here for {response}?", style="equation")
         with st.spinner("Trying each column on held-out rows…"):
             ranking = data.of_frame(_ranking, question_behind(spec, Search(()))[0], limits.ruled_out(data))
         _list(ranking)
@@ -96,9 +98,9 @@ def _use_all(response: str, forms: dict[str, Factor]) -> None:
     def change(spec: ModelSpec) -> ModelSpec:
         if spec.response.column != response:
             return spec
-        names = [name for name in frame.columns if name in forms and name not in spec.predictors]
-        spec = edits.with_predictors(spec, [name for name in names if not forms[name].shrunk], frame)
-        spec = edits.with_terms(spec, [*spec.terms, *((forms[name],) for name in names if forms[name].shrunk)])
-        return replace(spec, blanks="fill") if frame[names].isna().any(axis=None) else spec
+        new = [name for name in frame.columns if name in forms and name not in spec.predictors]
+        spec = edits.with_predictors(spec, [name for name in new if not forms[name].shrunk], frame)
+        spec = edits.with_terms(spec, [*spec.terms, *((forms[name],) for name in new if forms[name].shrunk)])
+        return replace(spec, blanks="fill") if frame[new].isna().any(axis=None) else spec
 
     editing.change_model(change)
