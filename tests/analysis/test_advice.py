@@ -20,7 +20,8 @@ def read(reference):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_journeys_mostly_end_right(name):
-    assert share_right(name, SCENARIOS[name], 200, 5) >= 0.8
+    runs = 20 if "grouped" in name else 5  # Even an exact interval misses, so five runs would tell little.
+    assert share_right(name, SCENARIOS[name], 200, runs) >= 0.8
 
 
 def test_a_calibration_curve_rises_between_its_doses(read):
@@ -56,7 +57,7 @@ def test_a_counter_is_no_missing_predictor(read):
 
 def test_a_season_and_a_log_come_before_newey_west(read):
     steps = [str(step) for step in follow(rg.ols("sales ~ month", read("advice/air_passengers"))).steps]
-    assert {"Add the month of month", "Use the log of sales"} < set(steps[:-1])
+    assert {"Add the month of the year", "Use the log of sales"} < set(steps[:-1])
     assert "Newey-West" in steps[-1]
 
 

@@ -45,7 +45,8 @@ class Phrases:
             opening, places = self._opening(first.context), [self._move(first), self._move(second)]
         else:
             opening = self._opening({})
-            places = [f"when {words.case_text(self.design, own.context)}" for own in (first, second)]
+            joint = "where" if self._move(first).startswith("when") else "when"
+            places = [f"{joint} {words.case_text(self.design, own.context)}" for own in (first, second)]
             places[0] = f"{self._move(first)} {places[0]}"
             if (first.start, first.end) != (second.start, second.end):
                 places[1] = f"{self._move(second)} {places[1]}"
