@@ -80,7 +80,7 @@ def test_a_closed_file_can_be_reopened_and_its_old_address_says_it_is_gone(visit
     visitor.click("Close this file").page.reload()
     visitor.sees("Start by opening one").settle().upload(book).sees("The analysis is restored", ON_FEBRUARY)
     visitor.click("Close this file").open(url).sees("no longer in memory", "y ~ x + x^2")
-    expect(visitor.upload(book).sidebar).to_contain_text("sheet “Feb”")
+    expect(visitor.upload(book).sidebar.get_by_role("combobox", name="Open sheet")).to_have_value("Feb")
 
 
 def test_undo_after_back_goes_further_back(visitor, book):
