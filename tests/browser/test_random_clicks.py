@@ -115,8 +115,11 @@ class Monkey:
         self.ever |= {trail[-1:] for trail in trails}
 
     def asked(self, change):
-        self.under_way.append(change)
-        self.follow(after(self.trails, change))
+        self.moved(lambda trails: after(trails, change))
+
+    def moved(self, move):
+        self.under_way.append(move)
+        self.follow(move(self.trails))
 
     def pick(self, area, label, option):
         boxes = area.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]').filter(has_text=label)
@@ -210,7 +213,7 @@ class Monkey:
 
     def undo(self):
         self.page.locator(".st-key-undo button:visible").click(timeout=BRIEFLY)
-        self.follow({own for trail in self.trails for own in ([trail[:-1]] if trail[1:] else self.ever)})
+        self.moved(lambda trails: {own for trail in trails for own in ([trail[:-1]] if trail[1:] else self.ever)})
 
     def back(self):
         if not self.page.evaluate("navigation.entries()[navigation.currentEntry.index - 1]?.url.includes('step=')"):
@@ -223,10 +226,10 @@ class Monkey:
         else:
             alike = {trail for trail in self.ever if trail[-1].is_written_as(value_in(url, "model"))}
             self.follow(self.trails_at.get(value_in(url, "step"), alike))
-            # The browser sends Back at once, but an edit a moment after it is made. The latest may come second.
+            # The browser sends Back at once, but an edit or Undo a moment after it is made. The latest may come second.
             target = self.trails
             for count in (1, 2):
-                self.follow(self.trails | reduce(after, self.under_way[-count:], target))
+                self.follow(self.trails | reduce(lambda own, move: move(own), self.under_way[-count:], target))
 
     def reload(self):
         """What had not reached the address yet was never shown as accepted."""
