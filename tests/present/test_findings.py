@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import regression as rg
@@ -43,6 +43,7 @@ def described_rows(words_used, data):
 
 def check_against_predict(fit, data, line):
     """Returns how many figures were checked."""
+    line = line.replace(" where ", " when ")  # Either word may name the group.
     claims = list(CLAIM.finditer(line))
     for claim in claims:
         size, unit, direction, move = claim.groups()
@@ -63,6 +64,7 @@ def check_against_predict(fit, data, line):
 
 
 @settings(max_examples=150)
+@example("many + C(count) + log(u):h", 0, "sqrt(y)")
 @given(formulas, seeds, st.sampled_from(["y", "log(y)", "sqrt(y)", "event"]))
 def test_every_change_equals_a_difference_of_predictions(right, seed, response):
     data = sample(seed, 600)
