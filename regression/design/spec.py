@@ -134,10 +134,6 @@ class Factor:
             product = product * values
         return product
 
-    def passes_through(self, points: int) -> bool:
-        """Whether, with its lower forms, it is sure to fit any heights at this many distinct values."""
-        return self.curve == AUTOMATIC or points <= (self.curve or self.power) + 1
-
     def text(self, quoted: bool = False) -> str:
         """As formula text when quoted, else as a label."""
         text = quote(self.column) if quoted else self.column
